@@ -1,0 +1,161 @@
+//! Who is in a crowd, and in which row of which model's arena.
+
+use std::collections::HashMap;
+
+use super::Arena;
+use crate::{Error, ModelId, id::unique_tag};
+
+/// A handle to an avatar. Only its own crowd accepts it, and only until the avatar is despawned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AvatarId {
+    crowd: u32,
+    slot: u32,
+    generation: u32,
+}
+
+/// The avatars of one model.
+pub(crate) struct Group<M, A> {
+    pub(crate) model: M,
+    pub(crate) arena: A,
+    ids: Vec<AvatarId>,
+    model_id: ModelId,
+}
+
+impl<M, A> Group<M, A> {
+    /// The handle of each row.
+    pub(crate) fn ids(&self) -> &[AvatarId] {
+        &self.ids
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    /// Rises at each despawn, so no handle matches a free slot.
+    generation: u32,
+    group: u32,
+    row: u32,
+}
+
+/// Maps handles to rows. Every operation takes constant time, apart from the growth of a vector.
+pub(crate) struct Roster<M, A> {
+    tag: u32,
+    len: usize,
+    slots: Vec<Slot>,
+    free_slots: Vec<u32>,
+    /// A group leaves with its last avatar, which releases its model. The others keep their index.
+    groups: Vec<Option<Group<M, A>>>,
+    free_groups: Vec<u32>,
+    group_of_model: HashMap<ModelId, u32>,
+}
+
+impl<M, A> Default for Roster<M, A> {
+    fn default() -> Self {
+        Self {
+            tag: unique_tag() as u32,
+            len: 0,
+            slots: Vec::new(),
+            free_slots: Vec::new(),
+            groups: Vec::new(),
+            free_groups: Vec::new(),
+            group_of_model: HashMap::new(),
+        }
+    }
+}
+
+const SLOT_HAS_GROUP: &str = "a group stays while it has an avatar";
+
+impl<M, A: Arena> Roster<M, A> {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Adds an avatar. `new_group` gives the model and an empty arena if it is the first of them.
+    pub(crate) fn insert(
+        &mut self,
+        model_id: ModelId,
+        new_group: impl FnOnce() -> (M, A),
+        state: A::State,
+    ) -> (AvatarId, &mut Group<M, A>, usize) {
+        let group_index = *self.group_of_model.entry(model_id).or_insert_with(|| {
+            let (model, arena) = new_group();
+            let index = claim(&mut self.groups, &mut self.free_groups);
+            self.groups[index as usize] = Some(Group { model, arena, ids: Vec::new(), model_id });
+            index
+        });
+        let group = self.groups[group_index as usize].as_mut().expect(SLOT_HAS_GROUP);
+        let row = group.ids.len();
+
+        let slot_index = claim(&mut self.slots, &mut self.free_slots);
+        let slot = &mut self.slots[slot_index as usize];
+        (slot.group, slot.row) = (group_index, row as u32);
+        let id = AvatarId { crowd: self.tag, slot: slot_index, generation: slot.generation };
+
+        group.ids.push(id);
+        group.arena.push(state);
+        self.len += 1;
+        (id, group, row)
+    }
+
+    pub(crate) fn remove(&mut self, id: AvatarId) -> Result<(), Error> {
+        let Slot { group: group_index, row, .. } = self.slot(id)?;
+        let entry = &mut self.groups[group_index as usize];
+        let group = entry.as_mut().expect(SLOT_HAS_GROUP);
+        group.arena.swap_remove(row as usize);
+        group.ids.swap_remove(row as usize);
+        if let Some(moved) = group.ids.get(row as usize) {
+            self.slots[moved.slot as usize].row = row;
+        } else if group.ids.is_empty() {
+            self.group_of_model.remove(&group.model_id);
+            self.free_groups.push(group_index);
+            *entry = None;
+        }
+
+        let generation = &mut self.slots[id.slot as usize].generation;
+        *generation += 1;
+        // A slot whose generations are used up retires, or an old handle would come back to life.
+        if *generation < u32::MAX {
+            self.free_slots.push(id.slot);
+        }
+        self.len -= 1;
+        Ok(())
+    }
+
+    #[inline]
+    fn slot(&self, id: AvatarId) -> Result<Slot, Error> {
+        match self.slots.get(id.slot as usize) {
+            Some(slot) if id.crowd == self.tag && slot.generation == id.generation => Ok(*slot),
+            _ => Err(Error::StaleAvatar),
+        }
+    }
+
+    /// An avatar's group and its row there.
+    #[inline]
+    pub(crate) fn find(&self, id: AvatarId) -> Result<(&Group<M, A>, usize), Error> {
+        let slot = self.slot(id)?;
+        let group = self.groups[slot.group as usize].as_ref();
+        Ok((group.expect(SLOT_HAS_GROUP), slot.row as usize))
+    }
+
+    #[inline]
+    pub(crate) fn find_mut(&mut self, id: AvatarId) -> Result<(&mut Group<M, A>, usize), Error> {
+        let slot = self.slot(id)?;
+        let group = self.groups[slot.group as usize].as_mut();
+        Ok((group.expect(SLOT_HAS_GROUP), slot.row as usize))
+    }
+
+    pub(crate) fn groups(&self) -> impl Iterator<Item = &Group<M, A>> {
+        self.groups.iter().flatten()
+    }
+
+    pub(super) fn group_entries(&mut self) -> &mut [Option<Group<M, A>>] {
+        &mut self.groups
+    }
+}
+
+/// The index of a free entry, reused if there is one.
+fn claim<T: Default>(entries: &mut Vec<T>, free: &mut Vec<u32>) -> u32 {
+    free.pop().unwrap_or_else(|| {
+        entries.push(T::default());
+        (entries.len() - 1) as u32
+    })
+}

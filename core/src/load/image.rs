@@ -1,0 +1,89 @@
+//! A model's images. They stay encoded until a renderer asks, so simulation never pays for them.
+
+use std::{fmt, io::Cursor, sync::Arc};
+
+use image::{ImageFormat, ImageReader};
+
+use super::{Fault, Limits, LoadError};
+
+/// An encoded PNG or JPEG image with a valid header. Cheap to clone.
+#[derive(Clone)]
+pub struct Image {
+    name: Arc<str>,
+    encoded: Arc<[u8]>,
+    format: ImageFormat,
+    size: [u32; 2],
+}
+
+/// A decoded image.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pixels {
+    /// Width and height.
+    pub size: [u32; 2],
+    /// Four bytes per pixel with straight alpha, top row first.
+    pub rgba: Vec<u8>,
+}
+
+impl Image {
+    /// Reads the header alone. `name` is what a later decoding error calls the image.
+    pub(crate) fn new(name: &str, encoded: Arc<[u8]>, limits: &Limits) -> Result<Self, Fault> {
+        let format = image::guess_format(&encoded).ok().filter(ImageFormat::reading_enabled);
+        let format = format.ok_or(Fault::WrongKind("a PNG or JPEG image"))?;
+        let (width, height) = ImageReader::with_format(Cursor::new(&encoded), format)
+            .into_dimensions()
+            .map_err(|error| Fault::invalid("image header", error))?;
+        if width.min(height) == 0 {
+            return Err(Fault::invalid("image header", "it has no pixels"));
+        }
+        Fault::check_limit("an image's side", width.max(height).into(), limits.image_side.into())?;
+        Ok(Self { name: name.into(), encoded, format, size: [width, height] })
+    }
+
+    /// Width and height in pixels; neither is 0.
+    #[must_use]
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The bytes as the file has them.
+    #[must_use]
+    pub fn encoded(&self) -> &[u8] {
+        &self.encoded
+    }
+
+    /// The media type of [`encoded`](Self::encoded), such as `image/png`.
+    #[must_use]
+    pub fn media_type(&self) -> &'static str {
+        self.format.to_mime_type()
+    }
+
+    /// Decodes the image.
+    ///
+    /// # Errors
+    /// If the data after the header is damaged.
+    pub fn decode(&self) -> Result<Pixels, LoadError> {
+        /// Four channels of 16 bits.
+        const MOST_BYTES_PER_PIXEL: u64 = 8;
+        const METADATA_BYTES: u64 = 64 << 20;
+        let [width, height] = self.size.map(u64::from);
+        let mut limits = image::Limits::default();
+        limits.max_alloc = Some(width * height * MOST_BYTES_PER_PIXEL + METADATA_BYTES);
+
+        let mut reader = ImageReader::with_format(Cursor::new(&self.encoded), self.format);
+        reader.limits(limits);
+        let decoded = reader.decode();
+        let decoded =
+            decoded.map_err(|error| Fault::invalid("pixels", error).in_file(&self.name))?;
+        Ok(Pixels {
+            size: [decoded.width(), decoded.height()],
+            rgba: decoded.into_rgba8().into_raw(),
+        })
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({:?}, {}×{})", self.name, self.size[0], self.size[1])
+    }
+}

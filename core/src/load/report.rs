@@ -1,0 +1,200 @@
+//! What a loader has to say about a file: warnings for its repairs, or one error.
+
+use std::fmt::{self, Display, Write};
+
+/// A file that could not be loaded. It prints as one line: the file's name, then the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {}", OneLine(.file), OneLine(.fault))]
+pub struct LoadError {
+    file: String,
+    fault: Box<Fault>,
+}
+
+impl LoadError {
+    /// The name of the file at fault, which may be one that the model refers to.
+    #[must_use]
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// What is wrong with it.
+    #[must_use]
+    pub fn fault(&self) -> &Fault {
+        &self.fault
+    }
+}
+
+/// Why a file could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The file could not be read.
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+    /// The file is not of the named kind.
+    #[error("not {0}")]
+    WrongKind(&'static str),
+    /// The file ends too early.
+    #[error("truncated: {place} needs {needed} bytes, but there are {available}")]
+    #[non_exhaustive]
+    Truncated {
+        /// What was being read.
+        place: String,
+        /// The bytes that it needs.
+        needed: u64,
+        /// The bytes that exist.
+        available: u64,
+    },
+    /// The file holds something that leaves nothing to show. Strict loading reports repairs so too.
+    #[error("{place}: {problem}")]
+    #[non_exhaustive]
+    Invalid {
+        /// Where in the file.
+        place: String,
+        /// What is wrong there.
+        problem: String,
+    },
+    /// The file needs the named feature, which this library lacks.
+    #[error("{0} is not supported")]
+    Unsupported(String),
+    /// The file is past one of the [`Limits`](crate::Limits).
+    #[error("{what} is {found}, over the limit of {limit}")]
+    #[non_exhaustive]
+    OverLimit {
+        /// The quantity.
+        what: &'static str,
+        /// Its value, or as much of it as was counted.
+        found: u64,
+        /// The most that is allowed.
+        limit: u64,
+    },
+}
+
+impl Fault {
+    pub(crate) fn invalid(place: impl Display, problem: impl Display) -> Self {
+        Self::Invalid { place: place.to_string(), problem: problem.to_string() }
+    }
+
+    pub(crate) fn truncated(place: impl Display, needed: u64, available: usize) -> Self {
+        Self::Truncated { place: place.to_string(), needed, available: available as u64 }
+    }
+
+    pub(crate) fn check_limit(what: &'static str, found: u64, limit: u64) -> Result<(), Self> {
+        if found <= limit { Ok(()) } else { Err(Self::OverLimit { what, found, limit }) }
+    }
+
+    pub(crate) fn in_file(self, file: &str) -> LoadError {
+        LoadError { file: file.to_owned(), fault: Box::new(self) }
+    }
+}
+
+/// A repair that a loader made. It prints as one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The file's name.
+    pub file: String,
+    /// Where in the file.
+    pub place: String,
+    /// What is wrong there, and what was done about it.
+    pub problem: String,
+}
+
+impl Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, place, problem } = self;
+        write!(f, "{}: {}: {}", OneLine(file), OneLine(place), OneLine(problem))
+    }
+}
+
+/// Collects the warnings of one load.
+pub(crate) struct Report {
+    file: String,
+    warnings: Vec<Warning>,
+    unlisted: usize,
+}
+
+impl Report {
+    /// A hostile file could otherwise turn each few bytes into a far larger warning.
+    const MOST_WARNINGS: usize = 1000;
+
+    pub(crate) fn new(file: &str) -> Self {
+        Self { file: file.to_owned(), warnings: Vec::new(), unlisted: 0 }
+    }
+
+    pub(crate) fn warn(&mut self, place: impl Display, problem: impl Display) {
+        if self.warnings.len() == Self::MOST_WARNINGS {
+            self.unlisted += 1;
+            return;
+        }
+        let (place, problem) = (place.to_string(), problem.to_string());
+        self.warnings.push(Warning { file: self.file.clone(), place, problem });
+    }
+
+    /// Runs `load` with its warnings and its fault put down to `file`.
+    pub(crate) fn in_file<T>(
+        &mut self,
+        file: &str,
+        load: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, LoadError> {
+        let outer = std::mem::replace(&mut self.file, file.to_owned());
+        let loaded = load(self);
+        self.file = outer;
+        loaded.map_err(|fault| fault.in_file(file))
+    }
+
+    /// The warnings or, if loading is `strict`, the first of them as an error.
+    pub(crate) fn finish(mut self, strict: bool) -> Result<Vec<Warning>, LoadError> {
+        if let Some(first) = self.warnings.first().filter(|_| strict) {
+            return Err(Fault::invalid(&first.place, &first.problem).in_file(&first.file));
+        }
+        if self.unlisted > 0 {
+            let problem = format!("{} more repairs are not listed", self.unlisted);
+            self.warnings.push(Warning { file: self.file, place: "elsewhere".into(), problem });
+        }
+        Ok(self.warnings)
+    }
+}
+
+/// Escapes control characters, since names from a file end up in logs and terminals.
+struct OneLine<T>(T);
+
+impl<T: Display> Display for OneLine<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.to_string().chars().try_for_each(|character| match character.is_control() {
+            true => write!(f, "{}", character.escape_default()),
+            false => f.write_char(character),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_escaped() {
+        let error = Fault::invalid("node \u{1b}[2J", "two\nlines").in_file("a\r.vrm");
+        assert_eq!(error.to_string(), r"a\r.vrm: node \u{1b}[2J: two\nlines");
+    }
+
+    #[test]
+    fn strict_loading_fails_on_the_file_that_needed_a_repair() {
+        let mut report = Report::new("outer");
+        let repair = |report: &mut Report| {
+            report.warn("here", "odd");
+            Ok(())
+        };
+        report.in_file("inner", repair).unwrap();
+        assert_eq!(report.finish(true).unwrap_err().to_string(), "inner: here: odd");
+    }
+
+    #[test]
+    fn warnings_are_bounded_and_the_rest_counted() {
+        let mut report = Report::new("file");
+        (0..1500).for_each(|index| report.warn(index, "odd"));
+        let warnings = report.finish(false).unwrap();
+        assert_eq!(warnings.len(), 1001);
+        assert_eq!(warnings[1000].problem, "500 more repairs are not listed");
+    }
+}

@@ -1,0 +1,96 @@
+//! Where the bytes of a model's files come from.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use super::{Fault, Limits};
+
+/// The files of a model that has several.
+pub trait Source {
+    /// Opens the file at `path`, which is relative to the source and has `/` between its parts.
+    ///
+    /// # Errors
+    /// If there is no such file, or it cannot be read.
+    fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>>;
+
+    /// What errors and warnings call the file at `path`.
+    fn name(&self, path: &str) -> String {
+        path.to_owned()
+    }
+}
+
+impl dyn Source + '_ {
+    pub(crate) fn read(&self, path: &str, limits: &Limits) -> Result<Vec<u8>, Fault> {
+        read_within_limit(self.open(path)?, limits)
+    }
+}
+
+/// Files in a folder on disk.
+#[derive(Clone, Debug)]
+pub struct Folder {
+    path: PathBuf,
+}
+
+impl Folder {
+    /// The folder at `path`.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into() }
+    }
+}
+
+impl Source for Folder {
+    fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(open_regular_file(&self.path.join(path))?))
+    }
+
+    fn name(&self, path: &str) -> String {
+        self.path.join(path).display().to_string()
+    }
+}
+
+/// Files in memory, collected from `(path, bytes)` pairs.
+#[derive(Clone, Debug, Default)]
+pub struct MemorySource {
+    files: BTreeMap<String, Vec<u8>>,
+}
+
+impl<P: Into<String>, B: Into<Vec<u8>>> FromIterator<(P, B)> for MemorySource {
+    fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
+        let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes.into()));
+        Self { files: files.collect() }
+    }
+}
+
+impl Source for MemorySource {
+    fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
+        let bytes = self.files.get(path).ok_or(io::ErrorKind::NotFound)?;
+        Ok(Box::new(bytes.as_slice()))
+    }
+}
+
+pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, Fault> {
+    let file = open_regular_file(path)?;
+    Fault::check_limit(FILE_SIZE, file.metadata()?.len(), limits.file_bytes)?;
+    read_within_limit(file, limits)
+}
+
+const FILE_SIZE: &str = "the size in bytes";
+
+/// Opening a pipe can block for ever, and a device can be endless.
+fn open_regular_file(path: &Path) -> io::Result<fs::File> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    fs::File::open(path)
+}
+
+fn read_within_limit(reader: impl Read, limits: &Limits) -> Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::new();
+    reader.take(limits.file_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+    Fault::check_limit(FILE_SIZE, bytes.len() as u64, limits.file_bytes)?;
+    Ok(bytes)
+}
