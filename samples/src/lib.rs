@@ -1,1 +1,5 @@
-//! samples
+//! Sample avatars and motions for throng, generated as real file bytes.
+//!
+//! They go through the ordinary loaders, so demos, benchmarks and tests need no outside file.
+
+pub mod vrm;
