@@ -1,0 +1,19 @@
+//! Scripts and workloads of this family.
+
+use anyhow::{Result, bail};
+use throng_core::SimdLevel;
+
+use crate::{
+    script::{Performer, Script},
+    workload::{Setup, Workload},
+};
+
+pub(crate) struct Crowd;
+
+pub(crate) fn performer(_: &Script, _: usize, _: SimdLevel) -> Result<Box<dyn Performer>> {
+    bail!("live2d is not built yet")
+}
+
+pub(crate) fn workload(_: Setup) -> Result<Box<dyn Workload>> {
+    bail!("live2d is not built yet")
+}

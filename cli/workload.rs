@@ -1,0 +1,117 @@
+//! The crowds that `bench` and `demo` run: one per family among the models.
+
+use std::{num::NonZeroUsize, path::PathBuf};
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use throng_core::SimdLevel;
+
+use crate::family::{self, AnyCrowd, Family, ModelName};
+
+pub(crate) const DT: f32 = 1.0 / 60.0;
+/// The size of the picture that a workload is laid out for in [`Mode::Draw`].
+pub(crate) const SCREEN: [u32; 2] = [1280, 720];
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Mode {
+    /// Live2D only: deform from recorded parameter values
+    Core,
+    /// Simulate everything
+    Full,
+    /// Simulate, draw at 1280×720, and wait for the GPU
+    Draw,
+}
+
+/// One family's share of a run.
+pub(crate) struct Setup {
+    /// Avatar `i` takes model `i` modulo their number.
+    pub(crate) models: Vec<ModelName>,
+    pub(crate) instances: usize,
+    /// A motion of this family, in place of the default one.
+    pub(crate) animation: Option<PathBuf>,
+    pub(crate) mode: Mode,
+    /// Load the model again for every avatar.
+    pub(crate) distinct: bool,
+    pub(crate) simd: SimdLevel,
+}
+
+pub(crate) trait Workload {
+    /// Spawns the avatars. The memory that this keeps is put down to them.
+    fn populate(&mut self) -> Result<()>;
+    /// Work before a frame that the peers do not time either.
+    fn prepare(&mut self) -> Result<()> {
+        Ok(())
+    }
+    fn frame(&mut self) -> Result<()>;
+    /// Adds every output of the last frame.
+    fn hash_outputs(&self, checksum: &mut Checksum);
+    fn crowd(&self) -> AnyCrowd<'_>;
+}
+
+/// 64-bit FNV-1a, which anyone can repeat from its definition.
+pub(crate) struct Checksum(pub(crate) u64);
+
+impl Checksum {
+    pub(crate) fn new() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+
+    pub(crate) fn add(&mut self, values: &[impl bytemuck::NoUninit]) {
+        for &byte in bytemuck::cast_slice::<_, u8>(values) {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct CrowdOptions {
+    /// Model files, or sample:vrm and sample:live2d; the avatars take turns among them
+    #[arg(value_name = "MODEL")]
+    models: Vec<PathBuf>,
+    /// How many avatars
+    #[arg(long, value_name = "N", default_value = "100")]
+    pub(crate) instances: NonZeroUsize,
+    /// A .vrma or .glb clip for the VRM avatars, or a motion for the Live2D ones
+    #[arg(long, value_name = "FILE")]
+    animation: Option<PathBuf>,
+}
+
+impl CrowdOptions {
+    /// The models that were named, or else both samples.
+    pub(crate) fn models(&self) -> Vec<ModelName> {
+        match self.models.as_slice() {
+            [] => Family::ALL.map(ModelName::Sample).into(),
+            models => models.iter().map(|path| ModelName::new(path)).collect(),
+        }
+    }
+
+    /// Loads the models, and gives one empty workload for each family that gets an avatar.
+    pub(crate) fn load(
+        &self,
+        mode: Mode,
+        distinct: bool,
+        simd: SimdLevel,
+    ) -> Result<Vec<Box<dyn Workload>>> {
+        let models = self.models();
+        let families: Vec<_> = models.iter().map(ModelName::family).collect();
+        let mixed = families.iter().any(|&family| family != families[0]);
+        let mut workloads = Vec::new();
+        for family in Family::ALL {
+            let turns = families.iter().cycle().take(self.instances.get());
+            let instances = turns.filter(|&&other| other == family).count();
+            if instances == 0 {
+                continue;
+            }
+            let own = models.iter().zip(&families).filter(|&(_, &other)| other == family);
+            let models = own.map(|(model, _)| model.clone()).collect();
+            let animation = self
+                .animation
+                .clone()
+                .filter(|path| !mixed || ModelName::new(path).family() == family);
+            let setup = Setup { models, instances, animation, mode, distinct, simd };
+            workloads.push(family::workload(family, setup)?);
+        }
+        Ok(workloads)
+    }
+}

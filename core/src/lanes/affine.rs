@@ -1,0 +1,164 @@
+//! Eight matrices, and their way to and from the row-major 3×4 form that renderers read.
+
+use std::ops::Mul;
+
+use fearless_simd::{f32x4, f32x8, prelude::*};
+use glam::Affine3A;
+
+use super::{LANES, Vec3x8};
+
+type Rows = [[f32; 4]; 3];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Mat3x8<S: Simd> {
+    pub(crate) x_axis: Vec3x8<S>,
+    pub(crate) y_axis: Vec3x8<S>,
+    pub(crate) z_axis: Vec3x8<S>,
+}
+
+impl<S: Simd> Mat3x8<S> {
+    /// `self · vector + offset`.
+    #[inline(always)]
+    pub(crate) fn mul_add(self, vector: Vec3x8<S>, offset: Vec3x8<S>) -> Vec3x8<S> {
+        let partial = self.y_axis.mul_add(vector.y, self.x_axis.mul_add(vector.x, offset));
+        self.z_axis.mul_add(vector.z, partial)
+    }
+
+    /// For a rotation with an even scale, this has the direction of the inverse's product.
+    #[inline(always)]
+    pub(crate) fn transposed_mul(self, vector: Vec3x8<S>) -> Vec3x8<S> {
+        Vec3x8 {
+            x: self.x_axis.dot(vector),
+            y: self.y_axis.dot(vector),
+            z: self.z_axis.dot(vector),
+        }
+    }
+
+    /// No vector grows by more than this. It is Gershgorin's bound, exact for an even scale.
+    #[inline(always)]
+    pub(crate) fn greatest_scale(self) -> f32x8<S> {
+        let Self { x_axis: x, y_axis: y, z_axis: z } = self;
+        let shear = x.dot(y).abs() + y.dot(z).abs() + z.dot(x).abs();
+        (x.dot(x).max(y.dot(y)).max(z.dot(z)) + shear).sqrt()
+    }
+
+    /// A vector halfway between two unit vectors. Between opposite ones, any perpendicular is.
+    #[inline(always)]
+    pub(super) fn halfway(from: Vec3x8<S>, to: Vec3x8<S>) -> Vec3x8<S> {
+        let sum = from + to;
+        let opposite = sum.length_squared().simd_lt(1e-7);
+        if opposite.any_true() {
+            Vec3x8::select(opposite, from.any_perpendicular(), sum)
+        } else {
+            sum
+        }
+    }
+
+    /// `self`, followed by the shortest turn from one unit vector to another.
+    #[inline(always)]
+    pub(crate) fn then_turned(self, from: Vec3x8<S>, to: Vec3x8<S>) -> Self {
+        // The turn is two mirrorings, along `from` and along `halfway`, multiplied out.
+        let halfway = Self::halfway(from, to);
+        let back = halfway * (halfway.length_squared() * -0.5).recip();
+        let twice_to = to + to;
+        let Self { x_axis: x, y_axis: y, z_axis: z } = self;
+        Self {
+            x_axis: back.mul_add(halfway.dot(x), twice_to.mul_add(from.dot(x), x)),
+            y_axis: back.mul_add(halfway.dot(y), twice_to.mul_add(from.dot(y), y)),
+            z_axis: back.mul_add(halfway.dot(z), twice_to.mul_add(from.dot(z), z)),
+        }
+    }
+}
+
+impl<S: Simd> Mul<Vec3x8<S>> for Mat3x8<S> {
+    type Output = Vec3x8<S>;
+
+    #[inline(always)]
+    fn mul(self, vector: Vec3x8<S>) -> Vec3x8<S> {
+        self.z_axis.mul_add(vector.z, self.y_axis.mul_add(vector.y, self.x_axis * vector.x))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Affine3x8<S: Simd> {
+    pub(crate) linear: Mat3x8<S>,
+    pub(crate) translation: Vec3x8<S>,
+}
+
+impl<S: Simd> Affine3x8<S> {
+    #[inline(always)]
+    pub(crate) fn splat(simd: S, matrix: &Affine3A) -> Self {
+        let linear = Mat3x8 {
+            x_axis: Vec3x8::splat(simd, matrix.x_axis.into()),
+            y_axis: Vec3x8::splat(simd, matrix.y_axis.into()),
+            z_axis: Vec3x8::splat(simd, matrix.z_axis.into()),
+        };
+        Self { linear, translation: Vec3x8::splat(simd, matrix.translation.into()) }
+    }
+
+    /// The map with that linear part which takes the point `from` to `to`.
+    #[inline(always)]
+    pub(crate) fn taking(linear: Mat3x8<S>, from: Vec3x8<S>, to: Vec3x8<S>) -> Self {
+        Self { linear, translation: to - linear * from }
+    }
+
+    #[inline(always)]
+    pub(crate) fn transform_point(self, point: Vec3x8<S>) -> Vec3x8<S> {
+        self.linear.mul_add(point, self.translation)
+    }
+
+    #[inline(always)]
+    pub(crate) fn gather(simd: S, matrices: &[Rows], indices: &[u16; LANES]) -> Self {
+        let mut picked = [&[[0.0; 4]; 3]; LANES];
+        for (matrix, &index) in picked.iter_mut().zip(indices) {
+            *matrix = &matrices[usize::from(index)];
+        }
+        let (x, y, z) =
+            (gather_row(simd, picked, 0), gather_row(simd, picked, 1), gather_row(simd, picked, 2));
+        let linear = Mat3x8 {
+            x_axis: Vec3x8 { x: x[0], y: y[0], z: z[0] },
+            y_axis: Vec3x8 { x: x[1], y: y[1], z: z[1] },
+            z_axis: Vec3x8 { x: x[2], y: y[2], z: z[2] },
+        };
+        Self { linear, translation: Vec3x8 { x: x[3], y: y[3], z: z[3] } }
+    }
+
+    /// Stores as many lanes as `out` has room for.
+    #[inline(always)]
+    pub(crate) fn store(self, out: &mut [Rows]) {
+        let Self { linear: Mat3x8 { x_axis, y_axis, z_axis }, translation } = self;
+        let x = transpose([x_axis.x, y_axis.x, z_axis.x, translation.x]);
+        let y = transpose([x_axis.y, y_axis.y, z_axis.y, translation.y]);
+        let z = transpose([x_axis.z, y_axis.z, z_axis.z, translation.z]);
+        for pair in 0..LANES / 2 {
+            let (x, y, z) = (x[pair].split(), y[pair].split(), z[pair].split());
+            if let Some(matrix) = out.get_mut(2 * pair) {
+                *matrix = [x.0.to_array(), y.0.to_array(), z.0.to_array()];
+            }
+            if let Some(matrix) = out.get_mut(2 * pair + 1) {
+                *matrix = [x.1.to_array(), y.1.to_array(), z.1.to_array()];
+            }
+        }
+    }
+}
+
+/// From four components in eight lanes to the eight lanes' four components, two lanes to a vector.
+#[inline(always)]
+fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    let (ac, bd) = (a.interleave(c), b.interleave(d));
+    let (low, high) = (ac.0.interleave(bd.0), ac.1.interleave(bd.1));
+    [low.0, low.1, high.0, high.1]
+}
+
+/// The four columns of one row of eight matrices.
+#[inline(always)]
+fn gather_row<S: Simd>(simd: S, matrices: [&Rows; LANES], row: usize) -> [f32x8<S>; 4] {
+    let mut pairs = [f32x8::splat(simd, 0.0); 4];
+    for (pair, two) in pairs.iter_mut().zip(matrices.as_chunks::<2>().0) {
+        *pair = f32x4::load_array_ref(simd, &two[0][row])
+            .combine(f32x4::load_array_ref(simd, &two[1][row]));
+    }
+    let (low, high) = (pairs[0].deinterleave(pairs[1]), pairs[2].deinterleave(pairs[3]));
+    let (even, odd) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
+    [even.0, odd.0, even.1, odd.1]
+}
