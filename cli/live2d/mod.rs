@@ -1,19 +1,9 @@
-//! Scripts and workloads of this family.
+//! Live2D scripts and workloads.
 
-use anyhow::{Result, bail};
-use throng_core::SimdLevel;
+mod performer;
+mod sections;
+mod workload;
 
-use crate::{
-    script::{Performer, Script},
-    workload::{Setup, Workload},
-};
-
-pub(crate) struct Crowd;
-
-pub(crate) fn performer(_: &Script, _: usize, _: SimdLevel) -> Result<Box<dyn Performer>> {
-    bail!("live2d is not built yet")
-}
-
-pub(crate) fn workload(_: Setup) -> Result<Box<dyn Workload>> {
-    bail!("live2d is not built yet")
-}
+pub(crate) use performer::performer;
+pub(crate) use throng_core::live2d::Crowd;
+pub(crate) use workload::workload;

@@ -9,12 +9,14 @@
 pub mod live2d;
 pub mod vrm;
 
+mod audio;
 mod crowd;
 mod error;
 mod id;
 mod lanes;
 mod load;
 
+pub use audio::Audio;
 pub use crowd::AvatarId;
 pub use error::Error;
 pub use id::ModelId;

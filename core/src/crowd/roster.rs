@@ -147,6 +147,11 @@ impl<M, A: Arena> Roster<M, A> {
         self.groups.iter().flatten()
     }
 
+    /// The arena of each group, with the handle of each of its rows.
+    pub(crate) fn arenas_mut(&mut self) -> impl Iterator<Item = (&mut A, &[AvatarId])> {
+        self.groups.iter_mut().flatten().map(|group| (&mut group.arena, group.ids.as_slice()))
+    }
+
     pub(super) fn group_entries(&mut self) -> &mut [Option<Group<M, A>>] {
         &mut self.groups
     }

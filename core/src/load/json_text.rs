@@ -28,7 +28,8 @@ pub(super) fn parse(bytes: &[u8], report: &mut Report) -> Result<Value, Fault> {
         .map_err(|error| Fault::invalid("not valid JSON", error))
 }
 
-fn decode<'a>(bytes: &'a [u8], report: &mut Report) -> Cow<'a, str> {
+/// Reads UTF-8 or UTF-16, and keeps any byte-order mark.
+pub(crate) fn decode<'a>(bytes: &'a [u8], report: &mut Report) -> Cow<'a, str> {
     // JSON starts with an ASCII character, so a zero byte beside it gives UTF-16 away.
     let to_unit = match bytes {
         [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => u16::from_le_bytes,

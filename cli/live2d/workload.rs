@@ -1,0 +1,153 @@
+//! The Live2D crowds of `bench` and `demo`.
+//!
+//! Each avatar repeats its model's first idle motion at an offset of its own, with blink, breath,
+//! physics and pose on.
+
+use std::path::Path;
+
+use anyhow::Result;
+use throng_core::{
+    AvatarId,
+    live2d::{Bounds, Crowd, Model, Motion, Placement, Play},
+};
+
+use crate::{
+    family::{AnyCrowd, ModelName},
+    output,
+    workload::{Checksum, DT, Mode, SCREEN, Setup, Workload},
+};
+
+/// From one avatar's place in the motion to the next one's.
+const STAGGER_FRAMES: usize = 37;
+const LONGEST_OFFSET_FRAMES: usize = 240;
+const RECORDED_FRAMES: usize = 1200;
+
+/// A model with what its avatars play.
+#[derive(Clone)]
+struct Actor {
+    model: Model,
+    motion: Option<Motion>,
+}
+
+struct Live2dWorkload {
+    setup: Setup,
+    /// One for each of the setup's models.
+    actors: Vec<Actor>,
+    /// In core mode, each actor's parameters in each recorded frame.
+    recordings: Vec<Vec<Vec<f32>>>,
+    crowd: Crowd,
+    avatars: Vec<AvatarId>,
+    frame: usize,
+}
+
+pub(crate) fn workload(setup: Setup) -> Result<Box<dyn Workload>> {
+    let actors = setup.models.iter().map(|name| Actor::load(name, setup.animation.as_deref()));
+    let actors = actors.collect::<Result<Vec<_>>>()?;
+    for actor in &actors {
+        output::warn(actor.model.warnings());
+        actor.motion.iter().for_each(|motion| output::warn(motion.warnings()));
+    }
+    let recorded = actors.iter().filter(|_| setup.mode == Mode::Core);
+    let recordings =
+        recorded.map(|actor| actor.record(Crowd::with_simd(setup.simd))).collect::<Result<_>>()?;
+    let crowd = Crowd::with_simd(setup.simd);
+    Ok(Box::new(Live2dWorkload { setup, actors, recordings, crowd, avatars: Vec::new(), frame: 0 }))
+}
+
+impl Actor {
+    fn load(name: &ModelName, animation: Option<&Path>) -> Result<Self> {
+        let model = match name {
+            ModelName::File(path) => Model::open(path)?,
+            ModelName::Sample(_) => anyhow::bail!("there is no Live2D sample yet"),
+        };
+        let motion = match animation {
+            Some(path) => Some(model.open_motion(path)?),
+            None => idle_motion(&model),
+        };
+        Ok(Self { model, motion })
+    }
+
+    fn spawn(&self, crowd: &mut Crowd, number: usize, placement: Placement) -> Result<AvatarId> {
+        let id = crowd.spawn(&self.model, placement)?;
+        let mut avatar = crowd.avatar_mut(id)?;
+        avatar.set_seed(number as u64);
+        if let Some(motion) = &self.motion {
+            avatar.play(motion, Play::looped())?;
+        }
+        avatar.update(DT)?;
+        avatar.update((number * STAGGER_FRAMES % LONGEST_OFFSET_FRAMES) as f32 * DT)?;
+        Ok(id)
+    }
+
+    fn record(&self, mut crowd: Crowd) -> Result<Vec<Vec<f32>>> {
+        let id = self.spawn(&mut crowd, 0, Placement::IDENTITY)?;
+        let frames = (0..RECORDED_FRAMES).map(|_| {
+            crowd.animate(DT)?;
+            Ok(crowd.avatar(id)?.parameters().to_vec())
+        });
+        frames.collect()
+    }
+}
+
+/// The first of the group called idle, or else of any group.
+fn idle_motion(model: &Model) -> Option<Motion> {
+    let groups = model.motion_groups().iter();
+    let idle = groups.clone().filter(|group| group.name.eq_ignore_ascii_case("idle"));
+    idle.chain(groups).flat_map(|group| group.motions.iter().flatten()).next().cloned()
+}
+
+/// One of `count` cells that fill the screen row by row from its bottom left, in pixels.
+fn cell(number: usize, count: usize) -> Bounds {
+    let [width, height] = SCREEN.map(|side| side as f32);
+    let columns = (count as f32 * width / height).sqrt().ceil() as usize;
+    let size = [width / columns as f32, height / count.div_ceil(columns) as f32];
+    let min = [(number % columns) as f32 * size[0], (number / columns) as f32 * size[1]];
+    Bounds { min, max: [min[0] + size[0], min[1] + size[1]] }
+}
+
+impl Workload for Live2dWorkload {
+    fn populate(&mut self) -> Result<()> {
+        let Setup { models, instances, animation, distinct, .. } = &self.setup;
+        for number in 0..*instances {
+            let actor = match number % models.len() {
+                turn if *distinct => Actor::load(&models[turn], animation.as_deref())?,
+                turn => self.actors[turn].clone(),
+            };
+            let placement =
+                Placement::fitting(actor.model.canvas().bounds, cell(number, *instances));
+            self.avatars.push(actor.spawn(&mut self.crowd, number, placement)?);
+        }
+        Ok(())
+    }
+
+    fn prepare(&mut self) -> Result<()> {
+        let recordings = self.recordings.iter().cycle();
+        for (number, (&avatar, recording)) in self.avatars.iter().zip(recordings).enumerate() {
+            let values = &recording[(self.frame + number * STAGGER_FRAMES) % RECORDED_FRAMES];
+            self.crowd.set_live_parameters(&[avatar], values)?;
+        }
+        self.frame += 1;
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        match self.setup.mode {
+            Mode::Core => self.crowd.deform(),
+            Mode::Full | Mode::Draw => self.crowd.update(DT)?,
+        }
+        Ok(())
+    }
+
+    fn hash_outputs(&self, checksum: &mut Checksum) {
+        for batch in self.crowd.batches() {
+            checksum.add(batch.vertices());
+            checksum.add(batch.drawables());
+            checksum.add(batch.offscreens());
+            checksum.add(batch.orders());
+        }
+    }
+
+    fn crowd(&self) -> AnyCrowd<'_> {
+        AnyCrowd::Live2d(&self.crowd)
+    }
+}

@@ -1,0 +1,228 @@
+//! The loudness of a recording over time, which moves the mouths of both families.
+
+use std::{fmt, io::Read, path::Path, sync::Arc};
+
+use hound::{SampleFormat, WavReader};
+
+use crate::{
+    Error,
+    load::{Fault, Limits, LoadError, read_file},
+};
+
+/// A recording to move a mouth to. It keeps the loudness alone; playing the sound is up to the
+/// host. Cheap to clone.
+#[derive(Clone)]
+pub struct Audio {
+    /// The sum of the mean squares of all frames before each, so any window costs two reads.
+    energy: Arc<[f64]>,
+    peak: f32,
+    rate: u32,
+}
+
+impl Audio {
+    /// Reads a WAV file of 8 to 32 bit integers or 32 bit floats, with any number of channels.
+    ///
+    /// # Errors
+    /// If the file cannot be read or is no such file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let path = path.as_ref();
+        read_file(path, &Limits::default())
+            .and_then(|bytes| Self::read_wav(&bytes))
+            .map_err(|fault| fault.in_file(&path.display().to_string()))
+    }
+
+    /// The same from a file's bytes. `name` is what errors call it.
+    ///
+    /// # Errors
+    /// If the bytes are no such file.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, LoadError> {
+        Self::read_wav(bytes).map_err(|fault| fault.in_file(name))
+    }
+
+    /// Takes interleaved samples of any scale, with `rate` frames in a second.
+    ///
+    /// # Errors
+    /// If a sample is not finite, the last frame is incomplete, or `channels` or `rate` is 0.
+    pub fn from_samples(samples: &[f32], channels: u16, rate: u32) -> Result<Self, Error> {
+        Error::check_finite("sample", samples)?;
+        if channels == 0 || rate == 0 {
+            return Err(Error::OutOfRange("channel count or sample rate"));
+        }
+        Error::check_length(samples.len().next_multiple_of(channels.into()), samples.len())?;
+        let sums = samples.chunks(channels.into()).scan(0.0, |sum, frame| {
+            let squares = frame.iter().map(|&sample| f64::from(sample).powi(2));
+            *sum += squares.sum::<f64>() / f64::from(channels);
+            Some(*sum)
+        });
+        let peak = samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
+        Ok(Self { energy: [0.0].into_iter().chain(sums).collect(), peak, rate })
+    }
+
+    /// The length in seconds.
+    #[must_use]
+    pub fn duration(&self) -> f64 {
+        self.frames() as f64 / f64::from(self.rate)
+    }
+
+    fn frames(&self) -> usize {
+        self.energy.len() - 1
+    }
+
+    fn read_wav(bytes: &[u8]) -> Result<Self, Fault> {
+        let fault = |error| match error {
+            hound::Error::Unsupported | hound::Error::TooWide => {
+                Fault::Unsupported("this WAV file's sample encoding".into())
+            }
+            error => Fault::invalid("WAV data", error),
+        };
+        let reader = WavReader::new(plain_wav(bytes)?).map_err(fault)?;
+        let spec = reader.spec();
+        let samples: Result<Vec<f32>, _> = match spec.sample_format {
+            SampleFormat::Float => reader.into_samples().collect(),
+            SampleFormat::Int => {
+                reader.into_samples::<i32>().map(|sample| Ok(sample? as f32)).collect()
+            }
+        };
+        Self::from_samples(&samples.map_err(fault)?, spec.channels, spec.sample_rate)
+            .map_err(|error| Fault::invalid("WAV data", error))
+    }
+}
+
+impl fmt::Debug for Audio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Audio({} frames at {} Hz)", self.frames(), self.rate)
+    }
+}
+
+/// The file with its format and data chunks alone. The decoder stumbles over the padding of other
+/// chunks, and over the false length that a recorder leaves when it writes to a pipe.
+fn plain_wav(bytes: &[u8]) -> Result<impl Read, Fault> {
+    const UNKNOWN_LENGTH: usize = 0x7fff_0000;
+    let chunks = bytes.strip_prefix(b"RIFF").and_then(|rest| rest.get(4..)?.strip_prefix(b"WAVE"));
+    let mut rest = chunks.ok_or(Fault::WrongKind("a WAV file"))?;
+    let mut header = b"RIFF\0\0\0\0WAVE".to_vec();
+    while let Some((&[a, b, c, d, length @ ..], body)) = rest.split_first_chunk::<8>() {
+        let (kind, length) = ([a, b, c, d], u32::from_le_bytes(length) as usize);
+        let length = if kind == *b"data" && length >= UNKNOWN_LENGTH { body.len() } else { length };
+        let content = body.get(..length);
+        let content =
+            content.ok_or_else(|| Fault::truncated("a chunk", length as u64, body.len()))?;
+        if matches!(&kind, b"fmt " | b"data") {
+            header.extend([kind, (length as u32).to_le_bytes()].as_flattened());
+        }
+        match &kind {
+            b"fmt " => header.extend(content),
+            b"data" => return Ok(std::io::Cursor::new(header).chain(content)),
+            _ => {}
+        }
+        rest = body.get(length.next_multiple_of(2)..).unwrap_or_default();
+    }
+    Err(Fault::invalid("WAV data", "the file ends before its samples"))
+}
+
+/// A place in a recording that is being played.
+#[derive(Clone, Debug)]
+pub(crate) struct AudioCursor {
+    audio: Audio,
+    seconds: f64,
+    frame: usize,
+    level: f32,
+}
+
+impl AudioCursor {
+    pub(crate) fn new(audio: &Audio) -> Self {
+        Self { audio: audio.clone(), seconds: 0.0, frame: 0, level: 0.0 }
+    }
+
+    /// The root mean square of the next `dt` seconds over the recording's peak, from 0 to 1. A `dt`
+    /// that covers no sample repeats the last level. None once the recording is used up.
+    pub(crate) fn advance(&mut self, dt: f32) -> Option<f32> {
+        let Audio { energy, peak, rate } = &self.audio;
+        if self.frame == self.audio.frames() {
+            return None;
+        }
+        self.seconds += f64::from(dt);
+        let end = ((self.seconds * f64::from(*rate)) as usize).min(self.audio.frames());
+        if end > self.frame && *peak > 0.0 {
+            let mean_square = (energy[end] - energy[self.frame]) / (end - self.frame) as f64;
+            self.level = (mean_square.sqrt() / f64::from(*peak)).min(1.0) as f32;
+        }
+        self.frame = end;
+        Some(self.level)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use hound::{WavSpec, WavWriter};
+
+    use super::*;
+
+    /// Stereo at 8 Hz: half a second at the peak, then half a second with one channel at half of it.
+    fn wav(bits_per_sample: u16, sample_format: SampleFormat) -> Vec<u8> {
+        let mut bytes = Cursor::new(Vec::new());
+        let spec = WavSpec { channels: 2, sample_rate: 8, bits_per_sample, sample_format };
+        let mut writer = WavWriter::new(&mut bytes, spec).unwrap();
+        for half_peaks in [[[2_i8, -2]; 4], [[-1, 0]; 4]].as_flattened().as_flattened() {
+            match sample_format {
+                SampleFormat::Float => writer.write_sample(f32::from(*half_peaks) / 8.0),
+                SampleFormat::Int => {
+                    writer.write_sample(i32::from(*half_peaks) << (bits_per_sample - 3))
+                }
+            }
+            .unwrap();
+        }
+        writer.finalize().unwrap();
+        bytes.into_inner()
+    }
+
+    fn levels(bytes: &[u8]) -> [Option<f32>; 4] {
+        let mut cursor = AudioCursor::new(&Audio::from_bytes("voice.wav", bytes).unwrap());
+        [0.5, 0.0, 60.0, 0.5].map(|dt| cursor.advance(dt))
+    }
+
+    fn expected() -> [Option<f32>; 4] {
+        [Some(1.0), Some(1.0), Some(0.125_f32.sqrt()), None]
+    }
+
+    #[test]
+    fn every_sample_format_gives_the_same_levels() {
+        for bits in [8, 16, 24, 32] {
+            assert_eq!(levels(&wav(bits, SampleFormat::Int)), expected(), "{bits} bits");
+        }
+        assert_eq!(levels(&wav(32, SampleFormat::Float)), expected());
+    }
+
+    #[test]
+    fn padded_chunks_and_an_unknown_length_are_read() {
+        let mut bytes = wav(16, SampleFormat::Int);
+        let data = bytes.windows(4).position(|kind| kind == b"data").unwrap();
+        bytes[data + 4..data + 8].fill(0xff);
+        bytes.splice(data..data, *b"LIST\x03\0\0\0abc\0");
+        assert_eq!(levels(&bytes), expected());
+    }
+
+    #[test]
+    fn every_truncation_is_an_error_that_names_the_file() {
+        let bytes = wav(16, SampleFormat::Int);
+        for length in 0..bytes.len() {
+            assert_eq!(
+                Audio::from_bytes("cut.wav", &bytes[..length]).unwrap_err().file(),
+                "cut.wav"
+            );
+        }
+    }
+
+    #[test]
+    fn silence_is_level_zero_and_bad_samples_are_refused() {
+        let silence = Audio::from_samples(&[0.0; 8], 1, 8).unwrap();
+        assert_eq!(AudioCursor::new(&silence).advance(0.5), Some(0.0));
+        assert_eq!(Audio::from_samples(&[f32::NAN], 1, 8).unwrap_err(), Error::NonFinite("sample"));
+        assert!(
+            Audio::from_samples(&[0.0; 3], 2, 8).is_err()
+                && Audio::from_samples(&[], 0, 8).is_err()
+        );
+    }
+}

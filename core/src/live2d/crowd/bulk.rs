@@ -1,0 +1,125 @@
+//! Setters for many avatars at once.
+
+use super::{AvatarMut, Crowd};
+use crate::{
+    AvatarId, Error,
+    live2d::{Model, ParameterId, Placement},
+};
+
+/// Bulk forms of the setters of [`AvatarMut`], with one value for each avatar.
+///
+/// Each checks all of its input first. It fails, and changes nothing, if a handle is stale, a number
+/// is not finite, or the lengths differ.
+impl Crowd {
+    /// See [`AvatarMut::set_placement`].
+    pub fn set_placements(
+        &mut self,
+        avatars: &[AvatarId],
+        placements: &[Placement],
+    ) -> Result<(), Error> {
+        placements.iter().try_for_each(Placement::check)?;
+        self.set_each(avatars, placements, |avatar, placement| avatar.set_placement(placement))
+    }
+
+    /// See [`AvatarMut::set_visible`].
+    pub fn set_visibilities(
+        &mut self,
+        avatars: &[AvatarId],
+        visible: &[bool],
+    ) -> Result<(), Error> {
+        self.set_each(avatars, visible, |avatar, visible| {
+            avatar.set_visible(visible);
+            Ok(())
+        })
+    }
+
+    /// See [`AvatarMut::set_opacity`].
+    pub fn set_opacities(&mut self, avatars: &[AvatarId], opacities: &[f32]) -> Result<(), Error> {
+        Error::check_finite("opacity", opacities)?;
+        self.set_each(avatars, opacities, |avatar, opacity| avatar.set_opacity(opacity))
+    }
+
+    /// See [`AvatarMut::look_at`].
+    pub fn look_at(&mut self, avatars: &[AvatarId], targets: &[[f32; 2]]) -> Result<(), Error> {
+        Error::check_finite("gaze target", targets.as_flattened())?;
+        self.set_each(avatars, targets, |avatar, target| avatar.look_at(target))
+    }
+
+    /// See [`AvatarMut::set_mouth_level`].
+    pub fn set_mouth_levels(&mut self, avatars: &[AvatarId], levels: &[f32]) -> Result<(), Error> {
+        Error::check_finite("mouth level", levels)?;
+        self.set_each(avatars, levels, |avatar, level| avatar.set_mouth_level(level))
+    }
+
+    /// See [`AvatarMut::set_parameter`]. All the avatars must be of the parameter's model.
+    pub fn set_parameters(
+        &mut self,
+        avatars: &[AvatarId],
+        parameter: ParameterId,
+        values: &[f32],
+    ) -> Result<(), Error> {
+        self.check_parameter(avatars, parameter, values)?;
+        self.set_each(avatars, values, |avatar, value| avatar.set_parameter(parameter, value))
+    }
+
+    /// See [`AvatarMut::hold_parameter`]. All the avatars must be of the parameter's model.
+    pub fn hold_parameters(
+        &mut self,
+        avatars: &[AvatarId],
+        parameter: ParameterId,
+        values: &[f32],
+    ) -> Result<(), Error> {
+        self.check_parameter(avatars, parameter, values)?;
+        self.set_each(avatars, values, |avatar, value| avatar.hold_parameter(parameter, value))
+    }
+
+    /// Sets all live parameters, for a host that animates by itself and then calls
+    /// [`deform`](Self::deform). `values` has one for each of [`Model::parameters`], avatar after
+    /// avatar.
+    pub fn set_live_parameters(
+        &mut self,
+        avatars: &[AvatarId],
+        mut values: &[f32],
+    ) -> Result<(), Error> {
+        Error::check_finite("parameter value", values)?;
+        let counts = self.models(avatars).map(|model| Ok(model?.parameters().len()));
+        Error::check_length(counts.sum::<Result<_, Error>>()?, values.len())?;
+        for &id in avatars {
+            let mut avatar = self.avatar_mut(id)?;
+            let own;
+            (own, values) = values.split_at(avatar.model().parameters().len());
+            let mut live = avatar.live();
+            (0..).zip(own).for_each(|(parameter, &value)| live.set(parameter, value));
+        }
+        Ok(())
+    }
+
+    fn models(&self, avatars: &[AvatarId]) -> impl Iterator<Item = Result<&Model, Error>> {
+        avatars.iter().map(|&id| Ok(self.avatar(id)?.model()))
+    }
+
+    fn check_parameter(
+        &self,
+        avatars: &[AvatarId],
+        parameter: ParameterId,
+        values: &[f32],
+    ) -> Result<(), Error> {
+        Error::check_finite("parameter value", values)?;
+        self.models(avatars).try_for_each(|model| parameter.index_in(model?.id()).map(drop))
+    }
+
+    /// The caller has checked the values, so once the handles are checked too nothing can fail.
+    fn set_each<T: Copy>(
+        &mut self,
+        avatars: &[AvatarId],
+        values: &[T],
+        set: impl Fn(&mut AvatarMut, T) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        Error::check_length(avatars.len(), values.len())?;
+        self.models(avatars).try_for_each(|model| model.map(drop))?;
+        avatars
+            .iter()
+            .zip(values)
+            .try_for_each(|(&id, &value)| set(&mut self.avatar_mut(id)?, value))
+    }
+}

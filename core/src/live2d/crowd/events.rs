@@ -1,0 +1,55 @@
+//! What happened to motions during an update, kept until the host drains it.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use crate::{AvatarId, live2d::Motion};
+
+/// Something that happened to a motion.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Event {
+    /// Who plays it.
+    pub avatar: AvatarId,
+    /// The motion.
+    pub motion: Motion,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// What can happen to a motion.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// This update was the first to apply it. It is the moment to play its [sound](Motion::sound).
+    Started,
+    /// It reached its own end, or that of a lap. One that is stopped or replaced never does.
+    Finished,
+    /// It passed a user event of its file, with this text.
+    User(Arc<str>),
+}
+
+/// One avatar's events. Room is made when a motion starts, so an update never allocates.
+#[derive(Default)]
+pub(super) struct Events(VecDeque<(Motion, EventKind)>);
+
+impl Events {
+    /// Makes room for `per_update` events, and for those of earlier updates that wait to be drained.
+    pub(super) fn make_room(&mut self, per_update: usize) {
+        const UNDRAINED: usize = 32;
+        self.0.reserve_exact((per_update + UNDRAINED).saturating_sub(self.0.len()));
+    }
+
+    /// A host that never drains loses the oldest.
+    pub(super) fn push(&mut self, motion: &Motion, kind: EventKind) {
+        if self.0.len() == self.0.capacity() {
+            self.0.pop_front();
+        }
+        self.0.push_back((motion.clone(), kind));
+    }
+
+    pub(super) fn drain(&mut self, avatar: AvatarId) -> impl Iterator<Item = Event> {
+        std::iter::from_fn(move || {
+            self.0.pop_front().map(|(motion, kind)| Event { avatar, motion, kind })
+        })
+    }
+}

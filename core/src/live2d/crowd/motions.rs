@@ -1,0 +1,238 @@
+//! An avatar's queue of motions: priorities, fades, loops and events.
+
+use std::ops::{Bound, RangeBounds};
+
+use super::{
+    events::{EventKind, Events},
+    fade::{Fade, enqueue},
+};
+use crate::{
+    Error,
+    live2d::{
+        Generation, Motion,
+        kernels::{Values, motion::Moment},
+        rig::parameters::Range,
+    },
+};
+
+/// Decides whether a motion may replace the one that plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Priority {
+    /// Starts only if nothing plays.
+    Idle,
+    /// Also replaces an idle motion.
+    Normal,
+    /// Always starts.
+    #[default]
+    Force,
+}
+
+/// How to play a motion. The default plays it once, as Cubism does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Play {
+    /// Whether it may replace the motion that plays.
+    pub priority: Priority,
+    /// Repeat it until it is stopped or replaced.
+    pub looping: bool,
+    /// Run a loop straight on. Cubism fades in again at each lap, which shows as a dip.
+    pub seamless: bool,
+    /// Seconds to fade in, in place of the motion's own.
+    pub fade_in: Option<f32>,
+    /// Seconds to fade out, in place of the motion's own.
+    pub fade_out: Option<f32>,
+    /// Let its opacity curves fade the avatar, and the parts that no pose controls. Cubism uses
+    /// them only to switch poses and to turn off hit areas.
+    pub drive_opacity: bool,
+}
+
+impl Play {
+    /// Plays it once.
+    #[must_use]
+    pub fn once() -> Self {
+        Self::default()
+    }
+
+    /// Repeats it.
+    #[must_use]
+    pub fn looped() -> Self {
+        Self { looping: true, ..Self::default() }
+    }
+
+    /// Repeats it with no dip at the seam.
+    #[must_use]
+    pub fn seamless_loop() -> Self {
+        Self { seamless: true, ..Self::looped() }
+    }
+
+    /// The same at this priority.
+    #[must_use]
+    pub fn with_priority(self, priority: Priority) -> Self {
+        Self { priority, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let mut fades = self.fade_in.into_iter().chain(self.fade_out);
+        fades.try_for_each(|seconds| Error::check_not_negative("fade time", seconds))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Motions {
+    /// Oldest first. All but the last are fading out.
+    queue: Vec<Playing>,
+    /// Whether the last update applied any.
+    pub(super) applied: bool,
+    /// The last value of a curve of the whole model's opacity, and whether it is to be shown.
+    opacity: Option<(f32, bool)>,
+    /// That of the last start, while anything plays.
+    priority: Option<Priority>,
+}
+
+struct Playing {
+    motion: Motion,
+    play: Play,
+    fade: Fade,
+    /// Within the current lap.
+    time: f64,
+}
+
+impl Motions {
+    /// False if the priority is too low.
+    pub(super) fn start(&mut self, motion: &Motion, play: Play, events: &mut Events) -> bool {
+        if play.priority != Priority::Force && Some(play.priority) <= self.priority {
+            return false;
+        }
+        self.priority = Some(play.priority);
+        self.fade_out();
+        enqueue(
+            &mut self.queue,
+            Playing { motion: motion.clone(), play, fade: Fade::NEW, time: 0.0 },
+        );
+        // A start, a finish, and each user event on either side of a loop's seam.
+        events.make_room(self.queue.iter().map(|entry| 2 + 2 * entry.motion.0.events.len()).sum());
+        true
+    }
+
+    pub(super) fn fade_out(&mut self) {
+        for entry in &mut self.queue {
+            entry.fade.interrupt(entry.motion.0.clip.generation, entry.fades()[1]);
+        }
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.queue.clear();
+        self.priority = None;
+    }
+
+    /// The newest motion, and the seconds into it.
+    pub(super) fn current(&self) -> Option<(&Motion, f32)> {
+        self.queue.last().map(|entry| (&entry.motion, entry.time as f32))
+    }
+
+    pub(super) fn model_opacity(&self) -> f32 {
+        self.opacity.map_or(1.0, |(opacity, _)| opacity)
+    }
+
+    pub(super) fn fade_of_avatar(&self) -> f32 {
+        if self.opacity.is_some_and(|(_, shown)| shown) { self.model_opacity() } else { 1.0 }
+    }
+
+    pub(super) fn update(
+        &mut self,
+        dt: f32,
+        parameters: &mut Values,
+        parts: &mut [f32],
+        events: &mut Events,
+    ) {
+        self.applied = !self.queue.is_empty();
+        self.queue.retain_mut(|entry| {
+            let step = entry.advance(dt, events);
+            let clip = &entry.motion.0.clip;
+            let moment =
+                Moment { clip, time: step.sample_time as f32, looping: entry.play.looping };
+            moment.apply(entry.fade.progress, entry.fades(), parameters);
+            if let Some(curve) = clip.opacity {
+                self.opacity =
+                    Some((Range::UNIT.clamp(moment.sample(curve)), entry.play.drive_opacity));
+            }
+            if entry.play.drive_opacity {
+                moment.apply_to_parts(parts);
+            }
+            entry.finish_update(step.reached_end)
+        });
+        if self.queue.is_empty() {
+            self.priority = None;
+        }
+    }
+}
+
+struct Step {
+    sample_time: f64,
+    /// Of the motion, or of a lap.
+    reached_end: bool,
+}
+
+impl Playing {
+    fn fades(&self) -> [f32; 2] {
+        let [fade_in, fade_out] = self.motion.0.clip.fades;
+        [self.play.fade_in.unwrap_or(fade_in), self.play.fade_out.unwrap_or(fade_out)]
+    }
+
+    fn advance(&mut self, dt: f32, events: &mut Events) -> Step {
+        let clip = &self.motion.0.clip;
+        let mut since = Bound::Excluded(self.time);
+        if self.fade.advance(dt) {
+            events.push(&self.motion, EventKind::Started);
+            since = Bound::Unbounded;
+            if !self.play.looping
+                && clip.duration > 0.0
+                && self.fade.progress.until_end.is_infinite()
+            {
+                self.fade.progress.until_end = clip.duration;
+            }
+        } else {
+            self.time += f64::from(dt);
+        }
+
+        let reached_end = match clip.generation {
+            _ if self.play.looping => self.time >= clip.period,
+            Generation::Cubism2 => self.time >= clip.period || self.time > clip.duration,
+            Generation::Cubism3 => self.time >= clip.duration,
+        };
+        let mut sample_time = self.time;
+        if reached_end && self.play.looping {
+            self.report_user_events((since, Bound::Included(clip.period)), events);
+            since = Bound::Unbounded;
+            // Cubism 2 shows the last frame once more, and drops the rest of the time.
+            if clip.generation == Generation::Cubism2 && !self.play.seamless {
+                self.time = 0.0;
+            } else {
+                self.time %= clip.period;
+                sample_time = self.time;
+            }
+        }
+        if reached_end {
+            events.push(&self.motion, EventKind::Finished);
+        }
+        self.report_user_events((since, Bound::Included(self.time)), events);
+        Step { sample_time, reached_end }
+    }
+
+    fn report_user_events(&self, window: impl RangeBounds<f64>, events: &mut Events) {
+        for (time, text) in &self.motion.0.events {
+            if window.contains(&f64::from(*time)) {
+                events.push(&self.motion, EventKind::User(text.clone()));
+            }
+        }
+    }
+
+    /// False if the motion leaves the queue.
+    fn finish_update(&mut self, reached_end: bool) -> bool {
+        if reached_end && !self.play.seamless {
+            self.fade.progress.since_start = self.time;
+        }
+        self.fade.finish_update(self.fades()[1]);
+        (self.play.looping || !reached_end) && !self.fade.is_over()
+    }
+}

@@ -1,0 +1,246 @@
+//! One avatar's frame, stage by stage.
+
+use super::state::AvatarRow;
+use crate::{
+    Error, SimdLevel,
+    live2d::{
+        Generation,
+        kernels::{
+            Values,
+            chains::{self, ChainSpace, ChainState},
+            deform::{DeformSpace, Outputs, deform},
+            effects::breathe,
+            expression::Mix,
+            lerp, pose,
+        },
+        rig::Rig,
+    },
+};
+
+/// A step of an update. They run in the order in which they are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Restores the saved parameters, applies the motions, and saves the result. What the later
+    /// stages write lasts for this frame alone.
+    Motion,
+    /// Shuts the eyes now and then. An update skips it while a motion plays.
+    Blink,
+    /// Applies the expression that is set, then the stacked ones.
+    Expression,
+    /// Turns the head, the body and the eyes.
+    LookAt,
+    /// Breathes and sways.
+    Breath,
+    /// Writes the held parameters. It runs here, so that physics feels them, and again after lip
+    /// sync, so that they win over everything.
+    Hold,
+    /// Swings hair and clothes.
+    Physics,
+    /// Fades between the parts of each pose group.
+    Pose,
+    /// Moves the mouth.
+    LipSync,
+    /// Turns parameters and part opacities into vertices, colours, order and bounds.
+    Deform,
+}
+
+/// The stages that an avatar has switched on.
+#[derive(Clone, Copy)]
+pub(super) struct Stages(u16);
+
+impl Stages {
+    pub(super) const ALL: Self = Self(u16::MAX);
+
+    pub(super) fn contains(self, stage: Stage) -> bool {
+        self.0 >> stage as u16 & 1 == 1
+    }
+
+    pub(super) fn set(&mut self, stage: Stage, on: bool) {
+        self.0 = self.0 & !(1 << stage as u16) | u16::from(on) << stage as u16;
+    }
+}
+
+/// How a crowd treats time. The default is as in Cubism.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Timing {
+    /// Animate in steps of this many seconds, and show the parameters between the last two.
+    ///
+    /// Cubism's fades, gaze and some physics advance per update, so they vary with the frame rate.
+    /// With a fixed step all rates look alike, at the cost of one step's delay.
+    pub fixed_step: Option<f32>,
+    /// Keep showing the swing of Cubism 3 physics when `dt` is 0. Cubism freezes the chains but
+    /// leaves their outputs unwritten, so that hair drops for as long as the pause lasts.
+    pub show_paused_physics: bool,
+}
+
+impl Timing {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let usable = self.fixed_step.is_none_or(|step| step.is_normal() && step > 0.0);
+        usable.then_some(()).ok_or(Error::OutOfRange("fixed step"))
+    }
+}
+
+/// A task's working memory.
+#[derive(Default)]
+pub(super) struct Scratch {
+    mixes: Vec<Mix>,
+    chains: ChainSpace,
+    deform: DeformSpace,
+}
+
+/// All that the stages need besides the avatar.
+pub(super) struct Runner<'a> {
+    pub(super) rig: &'a Rig,
+    pub(super) simd: SimdLevel,
+    pub(super) timing: Timing,
+    pub(super) scratch: &'a mut Scratch,
+}
+
+impl Runner<'_> {
+    pub(super) fn update(&mut self, avatar: &mut AvatarRow, dt: f32) {
+        self.animate(avatar, dt);
+        self.deform_if_enabled(avatar);
+    }
+
+    pub(super) fn deform_if_enabled(&mut self, avatar: &mut AvatarRow) {
+        if avatar.state.stages.contains(Stage::Deform) {
+            self.deform(avatar);
+        }
+    }
+
+    pub(super) fn animate(&mut self, avatar: &mut AvatarRow, dt: f32) {
+        match self.timing.fixed_step {
+            Some(step) => self.animate_in_steps(avatar, dt, step),
+            None => {
+                avatar.state.unstepped = None;
+                self.step(avatar, dt);
+            }
+        }
+    }
+
+    fn animate_in_steps(&mut self, avatar: &mut AvatarRow, dt: f32, step: f32) {
+        /// Past this, the first step takes all the surplus, so motions still advance by all of it.
+        const MOST_STEPS: f64 = 32.0;
+        let count = avatar.live.len();
+        let unstepped = avatar.state.unstepped.unwrap_or_else(|| {
+            avatar
+                .stepped
+                .chunks_mut(count.max(1))
+                .for_each(|half| half.copy_from_slice(avatar.live));
+            0.0
+        });
+        let due = (unstepped + f64::from(dt)) / f64::from(step);
+        let steps = due.floor().min(MOST_STEPS);
+        avatar.state.unstepped = Some(due.fract() * f64::from(step));
+
+        let mut length =
+            ((due.floor() - steps + 1.0) * f64::from(step)).min(f32::MAX.into()) as f32;
+        for _ in 0..steps as u32 {
+            self.step(avatar, std::mem::replace(&mut length, step));
+            avatar.stepped.copy_within(count.., 0);
+            avatar.stepped[count..].copy_from_slice(avatar.live);
+        }
+        let (previous, latest) = avatar.stepped.split_at(count);
+        for index in 0..self.rig.parameters.restored() {
+            avatar.live[index] = lerp(previous[index], latest[index], due.fract() as f32);
+        }
+    }
+
+    fn step(&mut self, avatar: &mut AvatarRow, dt: f32) {
+        use Stage::*;
+        if !avatar.state.stages.contains(Motion) {
+            // Or else what the other stages add would pile up.
+            avatar.restore_parameters(self.rig);
+            avatar.state.motions.applied = false;
+        }
+        for stage in [Motion, Blink, Expression, LookAt, Breath, Hold, Physics, Pose, LipSync, Hold]
+        {
+            if avatar.state.stages.contains(stage)
+                && !(stage == Blink && avatar.state.motions.applied)
+            {
+                self.run(avatar, stage, dt);
+            }
+        }
+    }
+
+    pub(super) fn run(&mut self, avatar: &mut AvatarRow, stage: Stage, dt: f32) {
+        let (rig, state) = (self.rig, &mut *avatar.state);
+        let (effects, generation) = (&rig.effects, rig.parameters.generation);
+        let values = &mut Values { values: avatar.live, ranges: &rig.parameters.ranges };
+        match stage {
+            Stage::Motion => self.motion(avatar, dt),
+            Stage::Blink => state.blink.step(effects, dt, &mut state.random, values),
+            Stage::Expression => {
+                state.expressions.update(generation, dt, values, &mut self.scratch.mixes)
+            }
+            Stage::LookAt => state.gaze.step(effects, generation, dt, values),
+            Stage::Breath => {
+                state.breath_seconds += f64::from(dt);
+                breathe(effects, state.breath_seconds, values);
+            }
+            Stage::Hold => {
+                state.holds.iter().for_each(|&(parameter, value)| values.set(parameter, value))
+            }
+            Stage::Physics => self.physics(avatar, dt),
+            Stage::Pose => {
+                // Cubism 2 does this when it loads a model.
+                if !std::mem::replace(&mut state.has_posed, true)
+                    && rig.pose.generation == Generation::Cubism3
+                {
+                    pose::reset(&rig.pose, values, avatar.part_opacities);
+                }
+                pose::step(&rig.pose, dt, values, avatar.part_opacities);
+            }
+            Stage::LipSync => {
+                if let Some(level) = state.voice.advance(dt) {
+                    effects.mouths.iter().for_each(|&mouth| values.set(mouth, level));
+                }
+            }
+            Stage::Deform => self.deform(avatar),
+        }
+    }
+
+    fn motion(&self, avatar: &mut AvatarRow, dt: f32) {
+        avatar.restore_parameters(self.rig);
+        let values = &mut Values { values: avatar.live, ranges: &self.rig.parameters.ranges };
+        avatar.state.motions.update(dt, values, avatar.part_opacities, &mut avatar.state.events);
+        avatar.saved.copy_from_slice(avatar.live);
+        avatar.write_opacity();
+    }
+
+    fn physics(&mut self, avatar: &mut AvatarRow, dt: f32) {
+        let (physics, chains) = (&self.rig.physics, &self.rig.physics.chains);
+        let values = &mut Values { values: avatar.live, ranges: &self.rig.parameters.ranges };
+        for (state, pendulum) in avatar.pendulums.iter_mut().zip(&physics.pendulums) {
+            state.update(pendulum, dt, values);
+        }
+        if chains.outputs.is_empty() || dt == 0.0 && !self.timing.show_paused_physics {
+            return;
+        }
+        let state = ChainState {
+            clock: &mut avatar.state.physics_clock,
+            particles: avatar.particles,
+            tilts: avatar.tilts,
+            bends: avatar.bends,
+            inputs: avatar.physics_inputs,
+            wind: avatar.state.wind,
+        };
+        chains::update(self.simd, chains, dt, state, values, &mut self.scratch.chains);
+    }
+
+    fn deform(&mut self, avatar: &mut AvatarRow) {
+        let outputs = Outputs {
+            vertices: avatar.vertices,
+            drawables: avatar.drawables,
+            offscreens: avatar.offscreens,
+            part_orders: avatar.part_orders,
+            order: avatar.order,
+            bounds: &mut avatar.instance[0].bounds,
+        };
+        let (geometry, space) = (&self.rig.geometry, &mut self.scratch.deform);
+        deform(self.simd, geometry, avatar.live, avatar.part_opacities, outputs, space);
+        avatar.state.colors.apply(avatar.drawables, avatar.offscreens);
+    }
+}

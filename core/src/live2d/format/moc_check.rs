@@ -1,0 +1,171 @@
+//! The rules that a moc of either generation must keep, beyond those its reader needs to read it.
+
+use std::fmt::Display;
+
+use super::moc::{Axis, DeformerKind, Item, Keyed, Mesh, Moc, Object, Point, ensure};
+use crate::load::{Fault, Limits};
+
+pub(super) fn check(moc: &Moc, limits: &Limits) -> Result<(), Fault> {
+    let counts = [
+        ("the number of parameters", moc.parameters.len()),
+        ("the number of parts", moc.parts.len()),
+        ("the number of deformers", moc.deformers.len()),
+        ("the number of meshes", moc.meshes.len()),
+    ];
+    for (what, count) in counts {
+        Fault::check_limit(what, count as u64, limits.objects.into())?;
+    }
+    let canvas = &moc.canvas;
+    let has_area = canvas.size.iter().all(|side| (side / canvas.pixels_per_unit).is_normal())
+        && canvas.size.iter().all(|&side| side > 0.0)
+        && canvas.pixels_per_unit > 0.0;
+    ensure(has_area, "canvas", "its size is not positive")?;
+    check_parameters(moc)?;
+    check_groups(moc)?;
+
+    let mut objects = Objects { moc, work: 0 };
+    objects.check_all()?;
+    Fault::check_limit("the work of one frame", objects.work, limits.frame_work)
+}
+
+fn check_parameters(moc: &Moc) -> Result<(), Fault> {
+    for parameter in &moc.parameters {
+        let span = parameter.max - parameter.min;
+        let usable = span.is_finite() && (span > 0.0 || span == 0.0 && !parameter.repeats);
+        ensure(usable, format_args!("parameter {:?}", parameter.name), "its range is empty")?;
+    }
+    let shape_axes = moc.shape_drivers.iter().map(|driver| &driver.axis);
+    for Axis { parameter, keys } in moc.axes.iter().chain(shape_axes) {
+        let name = parameter.map_or("", |parameter| &moc.parameters[parameter].name);
+        let rising = !keys.is_empty() && keys.is_sorted_by(|a, b| a < b);
+        ensure(rising, format_args!("parameter {name:?}"), "its keys are missing or do not rise")?;
+    }
+    for (index, driver) in moc.shape_drivers.iter().enumerate() {
+        let place = format_args!("blend shape {index}");
+        ensure(driver.base_key < driver.axis.keys.len(), place, "its base key does not exist")?;
+        let sorted = driver.limits.iter().all(|limit| limit.keys.is_sorted());
+        ensure(sorted, place, "the keys of a limit fall")?;
+    }
+    Ok(())
+}
+
+fn check_groups(moc: &Moc) -> Result<(), Fault> {
+    let mut mesh_uses = vec![0_usize; moc.meshes.len()];
+    let mut offscreen_uses = vec![0_usize; moc.offscreens.len()];
+    let mut group_uses: Vec<usize> = (0..moc.groups.len()).map(|i| usize::from(i == 0)).collect();
+    for (index, outer) in moc.groups.iter().enumerate() {
+        let place = format_args!("draw group {index}");
+        ensure(outer.order_range.is_sorted(), place, "its range of orders is empty")?;
+        for item in &outer.items {
+            match *item {
+                Item::Mesh(mesh) => mesh_uses[mesh] += 1,
+                Item::Part { part, group } => {
+                    ensure(group > index, place, "it holds itself or an earlier group")?;
+                    group_uses[group] += 1;
+                    if let Some(offscreen) = moc.parts[part].offscreen {
+                        offscreen_uses[offscreen] += 1;
+                    }
+                }
+            }
+        }
+    }
+    let once = [mesh_uses, offscreen_uses, group_uses].iter().flatten().all(|&uses| uses == 1);
+    ensure(once, "draw groups", "a mesh, group or off-screen part is not listed exactly once")
+}
+
+/// Checks the sizes of keyforms, and counts the most values that a frame can blend.
+struct Objects<'a> {
+    moc: &'a Moc,
+    work: u64,
+}
+
+impl Objects<'_> {
+    fn check_all(&mut self) -> Result<(), Fault> {
+        let moc = self.moc;
+        for part in &moc.parts {
+            self.object("part", &part.object)?;
+        }
+        for deformer in &moc.deformers {
+            self.object("deformer", &deformer.object)?;
+            let place = format_args!("deformer {:?}", deformer.object.name);
+            match &deformer.kind {
+                DeformerKind::Warp { cells, grid, .. } => {
+                    ensure(!cells.contains(&0), place, "its grid has no cells")?;
+                    self.points(grid, (cells[0] + 1).saturating_mul(cells[1] + 1), place)?;
+                }
+                DeformerKind::Rotation { pivot, .. } => self.keyed(pivot, 1, place)?,
+            }
+        }
+        moc.meshes.iter().try_for_each(|mesh| self.mesh(mesh))?;
+        for (index, glue) in moc.glues.iter().enumerate() {
+            let place = format_args!("glue {index}");
+            self.keyed(&glue.intensity, 1, place)?;
+            self.work += glue.pairs.len() as u64;
+            let sizes = glue.meshes.map(|mesh| moc.meshes[mesh].uvs.len());
+            let exist = |[a, b]: &[(u16, f32); 2]| {
+                usize::from(a.0) < sizes[0] && usize::from(b.0) < sizes[1]
+            };
+            ensure(glue.pairs.iter().all(exist), place, "it names a vertex that does not exist")?;
+        }
+        for (index, offscreen) in moc.offscreens.iter().enumerate() {
+            let place = format_args!("off-screen group {index}");
+            self.keyed(&offscreen.tint, 1, place)?;
+            let owned = moc.parts[offscreen.part].offscreen == Some(index);
+            ensure(owned, place, "its part does not own it")?;
+        }
+        let owners = moc.parts.iter().filter(|part| part.offscreen.is_some()).count();
+        ensure(owners == moc.offscreens.len(), "parts", "two share an off-screen group")
+    }
+
+    fn object(&mut self, kind: &str, object: &Object) -> Result<(), Fault> {
+        self.keyed(&object.tint, 1, format_args!("{kind} {:?}", object.name))
+    }
+
+    fn mesh(&mut self, mesh: &Mesh) -> Result<(), Fault> {
+        self.object("mesh", &mesh.object)?;
+        let (place, count) = (format_args!("mesh {:?}", mesh.object.name), mesh.uvs.len());
+        ensure(count <= 1 << u16::BITS, place, "it has more than 65,536 vertices")?;
+        ensure(mesh.indices.len().is_multiple_of(3), place, "its last triangle is incomplete")?;
+        let exist = mesh.indices.iter().all(|&index| usize::from(index) < count);
+        ensure(exist, place, "a triangle names a vertex that does not exist")?;
+        self.points(&mesh.vertices, count, place)
+    }
+
+    fn points(
+        &mut self,
+        keyed: &Keyed<Vec<Point>>,
+        count: usize,
+        place: impl Display,
+    ) -> Result<(), Fault> {
+        let deltas = keyed.shapes.iter().flat_map(|shape| &shape.deltas);
+        let complete = keyed.forms.iter().chain(deltas).all(|points| points.len() == count);
+        ensure(complete, &place, "a keyform has the wrong number of points")?;
+        self.keyed(keyed, count, place)
+    }
+
+    fn keyed<T>(
+        &mut self,
+        keyed: &Keyed<T>,
+        size: usize,
+        place: impl Display,
+    ) -> Result<(), Fault> {
+        let moc = self.moc;
+        let axes = &moc.bindings[keyed.binding];
+        Fault::check_limit("the number of an object's axes", axes.len() as u64, MOST_AXES)?;
+        let key_counts = axes.iter().map(|&axis| moc.axes[axis].keys.len());
+        let combinations = key_counts.clone().try_fold(1, usize::checked_mul);
+        let matches_keys = combinations == Some(keyed.forms.len())
+            && keyed
+                .shapes
+                .iter()
+                .all(|shape| shape.deltas.len() == moc.shape_drivers[shape.driver].axis.keys.len());
+        ensure(matches_keys, place, "the number of its keyforms does not match its keys")?;
+        let corners: usize = key_counts.map(|count| count.min(2)).product();
+        let terms = (corners + 2 * keyed.shapes.len()) as u64;
+        self.work = self.work.saturating_add(terms.saturating_mul(size as u64));
+        Ok(())
+    }
+}
+
+/// Axes of one key cost no keyforms, so nothing else bounds their number. Real models reach 4.
+const MOST_AXES: u64 = 64;

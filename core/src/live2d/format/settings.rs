@@ -1,0 +1,197 @@
+//! `model3.json` and Cubism 2's `model.json`, which list a model's other files.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{Generation, Number, fade_milliseconds, fade_seconds, moc};
+use crate::load::{Fault, Report, json};
+
+/// Paths are as the file spells them.
+#[derive(Default)]
+pub(crate) struct Settings {
+    pub(crate) moc: String,
+    pub(crate) textures: Vec<String>,
+    pub(crate) physics: Option<String>,
+    pub(crate) pose: Option<String>,
+    pub(crate) display_names: Option<String>,
+    pub(crate) user_data: Option<String>,
+    pub(crate) expressions: Vec<ExpressionEntry>,
+    pub(crate) motions: BTreeMap<String, Vec<MotionEntry>>,
+    pub(crate) eyes: Vec<String>,
+    pub(crate) mouths: Vec<String>,
+    pub(crate) hit_areas: Vec<HitArea>,
+    pub(crate) layout: Layout,
+    pub(crate) initial_parameters: Vec<(String, f32)>,
+    pub(crate) initial_opacities: Vec<(String, f32)>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct ExpressionEntry {
+    #[serde(alias = "Name")]
+    pub(crate) name: String,
+    #[serde(alias = "File")]
+    pub(crate) file: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct MotionEntry {
+    #[serde(alias = "File")]
+    pub(crate) file: String,
+    #[serde(alias = "Sound")]
+    pub(crate) sound: String,
+    #[serde(rename = "FadeInTime")]
+    fade_in_seconds: Option<Number>,
+    #[serde(rename = "FadeOutTime")]
+    fade_out_seconds: Option<Number>,
+    fade_in: Option<Number>,
+    fade_out: Option<Number>,
+}
+
+impl MotionEntry {
+    /// The times in and out that replace the motion's own, in seconds.
+    pub(crate) fn fades(&self) -> [Option<f32>; 2] {
+        [(self.fade_in_seconds, self.fade_in), (self.fade_out_seconds, self.fade_out)].map(
+            |(seconds, milliseconds)| fade_seconds(seconds).or(fade_milliseconds(milliseconds)),
+        )
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct HitArea {
+    #[serde(alias = "Name")]
+    pub(crate) name: String,
+    #[serde(rename = "id", alias = "Id")]
+    pub(crate) drawable: String,
+}
+
+/// Sizes and positions in a view. Files spell the names in several styles.
+#[derive(Default, Deserialize)]
+pub(crate) struct Layout(BTreeMap<String, Number>);
+
+impl Layout {
+    /// `name` is in lower case, with no separators.
+    pub(crate) fn get(&self, name: &str) -> Option<f32> {
+        let matches = |key: &String| key.replace('_', "").eq_ignore_ascii_case(name);
+        self.0.iter().find(|(key, _)| matches(key)).map(|(_, value)| value.0)
+    }
+}
+
+pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Settings, Fault> {
+    const KIND: &str = "a Live2D model's settings (model3.json or model.json)";
+    if moc::is_moc(bytes) {
+        let problem = "it names no textures; open the model3.json or model.json beside it";
+        return Err(Fault::invalid("a bare moc file", problem));
+    }
+    let value = json::parse(bytes, report)?;
+    let settings = match Generation::of(&value, &["FileReferences"], &["model"]) {
+        Some(Generation::Cubism3) => Settings::from(json::read::<Cubism3>(value, "", report)?),
+        Some(Generation::Cubism2) => Settings::from(json::read::<Cubism2>(value, "", report)?),
+        None => return Err(Fault::WrongKind(KIND)),
+    };
+    moc::ensure(!settings.moc.is_empty(), "top level", "no moc file is named")?;
+    Ok(settings)
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+struct Cubism3 {
+    file_references: FileReferences,
+    groups: Vec<ParameterGroup>,
+    hit_areas: Vec<HitArea>,
+    layout: Layout,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+struct FileReferences {
+    moc: String,
+    textures: Vec<String>,
+    physics: Option<String>,
+    pose: Option<String>,
+    display_info: Option<String>,
+    user_data: Option<String>,
+    expressions: Vec<ExpressionEntry>,
+    motions: BTreeMap<String, Vec<MotionEntry>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+struct ParameterGroup {
+    name: String,
+    ids: Vec<String>,
+}
+
+impl From<Cubism3> for Settings {
+    fn from(Cubism3 { file_references: files, groups, hit_areas, layout }: Cubism3) -> Self {
+        let group = |name| {
+            let group = groups.iter().find(|group| group.name == name);
+            group.map(|group| group.ids.clone()).unwrap_or_default()
+        };
+        Self {
+            moc: files.moc,
+            textures: files.textures,
+            physics: files.physics,
+            pose: files.pose,
+            display_names: files.display_info,
+            user_data: files.user_data,
+            expressions: files.expressions,
+            motions: files.motions,
+            eyes: group("EyeBlink"),
+            mouths: group("LipSync"),
+            hit_areas,
+            layout,
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Cubism2 {
+    model: String,
+    textures: Vec<String>,
+    physics: Option<String>,
+    pose: Option<String>,
+    expressions: Vec<ExpressionEntry>,
+    motions: BTreeMap<String, Vec<MotionEntry>>,
+    hit_areas: Vec<HitArea>,
+    layout: Layout,
+    init_param: Vec<InitialValue>,
+    init_params: Vec<InitialValue>,
+    init_parts_visible: Vec<InitialValue>,
+    init_opacities: Vec<InitialValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct InitialValue {
+    id: String,
+    #[serde(alias = "val")]
+    value: Option<Number>,
+}
+
+impl From<Cubism2> for Settings {
+    fn from(file: Cubism2) -> Self {
+        let values = |spellings: [Vec<InitialValue>; 2]| {
+            let entries = spellings.into_iter().flatten();
+            entries.filter_map(|entry| Some((entry.id, entry.value?.0))).collect()
+        };
+        Self {
+            moc: file.model,
+            textures: file.textures,
+            physics: file.physics,
+            pose: file.pose,
+            expressions: file.expressions,
+            motions: file.motions,
+            hit_areas: file.hit_areas,
+            layout: file.layout,
+            initial_parameters: values([file.init_param, file.init_params]),
+            initial_opacities: values([file.init_parts_visible, file.init_opacities]),
+            ..Self::default()
+        }
+    }
+}

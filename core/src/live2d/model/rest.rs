@@ -1,0 +1,90 @@
+//! An avatar before its first update. It is computed once, so that a spawn is a copy.
+
+use crate::{
+    SimdLevel,
+    lanes::Lanes,
+    live2d::{
+        Appearance, Bounds, Generation,
+        format::{moc::Moc, settings::Settings},
+        kernels::{
+            Values,
+            deform::{DeformSpace, Outputs, deform},
+            pose,
+        },
+        rig::Rig,
+    },
+    load::Report,
+};
+
+pub(crate) struct Rest {
+    pub(crate) parameters: Vec<f32>,
+    pub(crate) part_opacities: Vec<f32>,
+    pub(crate) vertices: Vec<Lanes>,
+    pub(crate) drawables: Vec<Appearance>,
+    pub(crate) offscreens: Vec<Appearance>,
+    pub(crate) part_orders: Vec<f32>,
+    pub(crate) order: Vec<u32>,
+    pub(crate) bounds: Bounds,
+}
+
+impl Rest {
+    pub(super) fn new(rig: &Rig, moc: &Moc, settings: &Settings, report: &mut Report) -> Self {
+        let unsorted = Appearance { draw_order: f32::NAN, ..Appearance::default() };
+        let mut rest = Self {
+            parameters: rig.parameters.defaults.clone(),
+            part_opacities: moc.parts.iter().map(|part| part.opacity).collect(),
+            vertices: vec![Lanes::default(); rig.geometry.vertex_quads],
+            drawables: vec![unsorted; moc.meshes.len()],
+            offscreens: vec![unsorted; moc.offscreens.len()],
+            part_orders: vec![f32::NAN; moc.parts.len()],
+            order: vec![0; moc.meshes.len() + moc.offscreens.len()],
+            bounds: Bounds::default(),
+        };
+        rest.take_first_pose(rig);
+        rest.take_initial_values(rig, settings, report);
+
+        let outputs = Outputs {
+            vertices: &mut rest.vertices,
+            drawables: &mut rest.drawables,
+            offscreens: &mut rest.offscreens,
+            part_orders: &mut rest.part_orders,
+            order: &mut rest.order,
+            bounds: &mut rest.bounds,
+        };
+        let (simd, space) = (SimdLevel::default(), &mut DeformSpace::default());
+        deform(simd, &rig.geometry, &rest.parameters, &rest.part_opacities, outputs, space);
+        rest
+    }
+
+    /// Cubism 3 sets a pose's switches only in the first update, and never saves that.
+    fn take_first_pose(&mut self, rig: &Rig) {
+        let mut switched = self.parameters.clone();
+        let values = &mut Values { values: &mut switched, ranges: &rig.parameters.ranges };
+        pose::reset(&rig.pose, values, &mut self.part_opacities);
+        if rig.pose.generation == Generation::Cubism2 {
+            self.parameters = switched;
+        }
+    }
+
+    fn take_initial_values(&mut self, rig: &Rig, settings: &Settings, report: &mut Report) {
+        let mut unknown = |name| {
+            report.warn(
+                format_args!("initial value of {name:?}"),
+                "the model lacks it; it is ignored",
+            )
+        };
+        let mut values = Values { values: &mut self.parameters, ranges: &rig.parameters.ranges };
+        for (name, value) in &settings.initial_parameters {
+            match rig.parameters.find(name) {
+                Some(parameter) => values.set(parameter, *value),
+                None => unknown(name),
+            }
+        }
+        for (name, opacity) in &settings.initial_opacities {
+            match rig.parameters.find_part(name) {
+                Some(part) => self.part_opacities[part as usize] = opacity.clamp(0.0, 1.0),
+                None => unknown(name),
+            }
+        }
+    }
+}
