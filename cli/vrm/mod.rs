@@ -1,19 +1,10 @@
-//! Scripts and workloads of this family.
+//! VRM scripts and workloads.
 
-use anyhow::{Result, bail};
-use throng_core::SimdLevel;
+mod actions;
+mod performer;
+mod sections;
+mod workload;
 
-use crate::{
-    script::{Performer, Script},
-    workload::{Setup, Workload},
-};
+pub(crate) use throng_core::vrm::Crowd;
 
-pub(crate) struct Crowd;
-
-pub(crate) fn performer(_: &Script, _: usize, _: SimdLevel) -> Result<Box<dyn Performer>> {
-    bail!("vrm is not built yet")
-}
-
-pub(crate) fn workload(_: Setup) -> Result<Box<dyn Workload>> {
-    bail!("vrm is not built yet")
-}
+pub(crate) use self::{performer::performer, workload::workload};

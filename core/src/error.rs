@@ -19,6 +19,9 @@ pub enum Error {
     /// The named input is finite, but means nothing.
     #[error("the {0} is out of range")]
     OutOfRange(&'static str),
+    /// That layer plays no clip.
+    #[error("layer {0} plays nothing")]
+    IdleLayer(u8),
     /// A bulk call got the wrong number of values.
     #[error("got {found} values, expected {expected}")]
     #[non_exhaustive]
@@ -31,6 +34,7 @@ pub enum Error {
 }
 
 impl Error {
+    #[inline]
     pub(crate) fn check_finite(what: &'static str, values: &[f32]) -> Result<(), Self> {
         let finite = values.iter().fold(true, |all, v| all & v.is_finite());
         finite.then_some(()).ok_or(Self::NonFinite(what))

@@ -28,6 +28,10 @@ impl<S: Default + Send> Workers<S> {
         &mut self.first(1)[0]
     }
 
+    pub(crate) fn all(&mut self) -> &mut [S] {
+        &mut self.scratch
+    }
+
     fn first(&mut self, count: usize) -> &mut [S] {
         if self.scratch.len() < count {
             self.scratch.resize_with(count, S::default);

@@ -24,14 +24,13 @@ impl<S: Simd> Mat3x8<S> {
         self.z_axis.mul_add(vector.z, partial)
     }
 
-    /// For a rotation with an even scale, this has the direction of the inverse's product.
+    /// A vector with the direction of `self⁻¹ · vector`. It takes the adjugate, and so never divides.
     #[inline(always)]
-    pub(crate) fn transposed_mul(self, vector: Vec3x8<S>) -> Vec3x8<S> {
-        Vec3x8 {
-            x: self.x_axis.dot(vector),
-            y: self.y_axis.dot(vector),
-            z: self.z_axis.dot(vector),
-        }
+    pub(crate) fn solve_direction(self, vector: Vec3x8<S>) -> Vec3x8<S> {
+        let Self { x_axis: x, y_axis: y, z_axis: z } = self;
+        let (yz, zx, xy) = (y.cross(z), z.cross(x), x.cross(y));
+        let sign = f32x8::splat(vector.x.token(), 1.0).copysign(x.dot(yz));
+        Vec3x8 { x: yz.dot(vector), y: zx.dot(vector), z: xy.dot(vector) } * sign
     }
 
     /// No vector grows by more than this. It is Gershgorin's bound, exact for an even scale.

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul};
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x8, mask32x8, prelude::*};
-use glam::{Quat, Vec3};
+use glam::Quat;
 
 use super::{Lanes, Mat3x8, TINY, Vec3Lanes, Vec3x8, atan2, sin_cos};
 
@@ -54,11 +54,6 @@ pub(crate) struct Quatx8<S: Simd> {
 }
 
 impl<S: Simd> Quatx8<S> {
-    #[inline(always)]
-    pub(crate) fn identity(simd: S) -> Self {
-        Self { vector: Vec3x8::splat(simd, Vec3::ZERO), w: f32x8::splat(simd, 1.0) }
-    }
-
     /// The shortest turn from one unit vector to another.
     #[inline(always)]
     pub(crate) fn from_to(from: Vec3x8<S>, to: Vec3x8<S>) -> Self {

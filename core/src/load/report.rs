@@ -131,6 +131,28 @@ impl Report {
         self.warnings.push(Warning { file: self.file.clone(), place, problem });
     }
 
+    pub(crate) fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// Warns that the thing at fault is left out.
+    pub(crate) fn skip(&mut self, fault: Fault) {
+        match fault {
+            Fault::Invalid { place, problem } => {
+                self.warn(place, format_args!("{problem}; it is ignored"))
+            }
+            other => self.warn("left out", other),
+        }
+    }
+
+    /// Turns the fault of an optional thing into a warning. A limit still ends the load.
+    pub(crate) fn tolerate<T>(&mut self, result: Result<T, Fault>) -> Result<Option<T>, Fault> {
+        match result {
+            Err(fault @ Fault::OverLimit { .. }) => Err(fault),
+            result => Ok(result.map_err(|fault| self.skip(fault)).ok()),
+        }
+    }
+
     /// Runs `load` with its warnings and its fault put down to `file`.
     pub(crate) fn in_file<T>(
         &mut self,

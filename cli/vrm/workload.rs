@@ -1,0 +1,160 @@
+//! The VRM crowds of `bench` and `demo`, with the inputs that three-vrm is timed on.
+
+use std::f64::consts::TAU;
+
+use anyhow::{Result, ensure};
+use glam::Quat;
+use throng_core::{
+    Error,
+    vrm::{AvatarMut, Clip, Crowd, ExpressionId, Gaze, LoadOptions, Model, Placement, Play},
+};
+
+use crate::{
+    family::{AnyCrowd, ModelName},
+    output,
+    workload::{Checksum, DT, Mode, Setup, Workload},
+};
+
+/// The seconds between one avatar's clock and the next one's.
+const STAGGER: f64 = 0.137;
+const ROW_LENGTH: usize = 32;
+const SPACING: f32 = 3.0;
+const GAZE_TARGET: [f32; 3] = [0.0, 1.5, 10.0];
+
+struct Walkers {
+    setup: Setup,
+    models: Vec<Model>,
+    clip: Clip,
+    crowd: Crowd,
+    /// Each avatar's `blink` and `aa`.
+    faces: Vec<[Option<ExpressionId>; 2]>,
+    frames: u32,
+}
+
+pub(crate) fn workload(setup: Setup) -> Result<Box<dyn Workload>> {
+    ensure!(setup.mode != Mode::Core, "--mode core is for Live2D models");
+    let models =
+        setup.models.iter().map(|name| load(name, setup.mode)).collect::<Result<Vec<_>>>()?;
+    let clip = match &setup.animation {
+        Some(path) => Clip::open(path)?,
+        None => Clip::from_bytes(
+            "the sample walk",
+            &throng_samples::vrm::walk(),
+            &LoadOptions::default(),
+        )?,
+    };
+    models.iter().map(Model::warnings).chain([clip.warnings()]).for_each(output::warn);
+    Ok(Box::new(Walkers {
+        crowd: Crowd::with_simd(setup.simd),
+        setup,
+        models,
+        clip,
+        faces: Vec::new(),
+        frames: 0,
+    }))
+}
+
+fn load(name: &ModelName, mode: Mode) -> Result<Model> {
+    let mut options = LoadOptions::default();
+    // The peer turns a 0.x model round only to draw it.
+    options.keep_file_axes = mode != Mode::Draw;
+    Ok(match name {
+        ModelName::Sample(_) => {
+            Model::from_bytes("sample:vrm", &throng_samples::vrm::avatar(), &options)?
+        }
+        ModelName::File(path) => Model::open_with(path, &options)?,
+    })
+}
+
+impl Walkers {
+    /// Walking in place on a square grid, one metre apart.
+    fn spawn_on_grid(&mut self, number: usize, model: &Model) -> Result<()> {
+        let columns = (self.setup.instances as f64).sqrt().ceil() as usize;
+        let [x, z] = [number % columns, number / columns]
+            .map(|index| index as f32 - (columns - 1) as f32 / 2.0);
+        let id = self.crowd.spawn(model, Placement::at([x, 0.0, z]))?;
+        let mut avatar = self.crowd.avatar_mut(id)?;
+        avatar.play(
+            &self.clip,
+            Play::looped()
+                .starting_at(self.clip.duration() * number as f32 / self.setup.instances as f32),
+        )?;
+        avatar.reset_springs();
+        Ok(())
+    }
+
+    fn spawn_to_circle(&mut self, number: usize, model: &Model) -> Result<()> {
+        let id = self.crowd.spawn(model, Placement::IDENTITY)?;
+        let mut avatar = self.crowd.avatar_mut(id)?;
+        avatar.set_user_data(number as u64);
+        avatar.set_gaze(Gaze::Target(GAZE_TARGET))?;
+        avatar.play(&self.clip, Play::looped().starting_at((STAGGER * number as f64) as f32))?;
+        self.faces.push(["blink", "aa"].map(|name| model.expression(name)));
+        Ok(())
+    }
+}
+
+/// Walks an avatar round its own circle, blinking and talking.
+fn circle(
+    avatar: &mut AvatarMut<'_>,
+    elapsed: f64,
+    faces: &[[Option<ExpressionId>; 2]],
+) -> Result<(), Error> {
+    let number = avatar.user_data() as usize;
+    // All inputs repeat after a turn, and within one `f32` is precise enough.
+    let turns = (STAGGER * number as f64 + elapsed) / TAU;
+    let time = ((turns - (turns as u64) as f64) * TAU) as f32;
+    let (sin, cos) = time.sin_cos();
+    let [x, z] = [number % ROW_LENGTH, number / ROW_LENGTH].map(|index| SPACING * index as f32);
+    avatar.set_placement(Placement {
+        rotation: Quat::from_rotation_y(time).into(),
+        ..Placement::at([x - cos, 0.0, z + sin])
+    })?;
+    for (expression, rate) in faces[number].into_iter().zip([3.0, 7.0]) {
+        if let Some(expression) = expression {
+            avatar.set_expression(expression, 0.5 + 0.5 * (rate * time).sin())?;
+        }
+    }
+    Ok(())
+}
+
+impl Workload for Walkers {
+    fn populate(&mut self) -> Result<()> {
+        for number in 0..self.setup.instances {
+            let turn = number % self.models.len();
+            let model = if self.setup.distinct {
+                load(&self.setup.models[turn], self.setup.mode)?
+            } else {
+                self.models[turn].clone()
+            };
+            match self.setup.mode {
+                Mode::Draw => self.spawn_on_grid(number, &model)?,
+                _ => self.spawn_to_circle(number, &model)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        if self.setup.mode == Mode::Draw {
+            return Ok(self.crowd.update(DT)?);
+        }
+        self.frames += 1;
+        let (elapsed, faces) = (f64::from(self.frames) * f64::from(DT), &self.faces);
+        Ok(self.crowd.update_with(DT, |avatar| {
+            circle(avatar, elapsed, faces).expect("the inputs are finite, and the ids its own")
+        })?)
+    }
+
+    fn hash_outputs(&self, checksum: &mut Checksum) {
+        for batch in self.crowd.batches() {
+            checksum.add(batch.palettes());
+            checksum.add(batch.morph_weights());
+            checksum.add(batch.material_values());
+        }
+    }
+
+    fn crowd(&self) -> AnyCrowd<'_> {
+        AnyCrowd::Vrm(&self.crowd)
+    }
+}

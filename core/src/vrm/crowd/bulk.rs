@@ -1,0 +1,108 @@
+//! Setters for many avatars at once. Each checks everything first, so that an error changes nothing.
+
+use super::{AvatarMut, Crowd, Gaze, HumanoidPose, Reach};
+use crate::{
+    AvatarId, Error,
+    vrm::{ExpressionId, Limb, Model, MorphId, Placement},
+};
+
+impl Crowd {
+    /// [`AvatarMut::set_placement`] for each avatar.
+    ///
+    /// # Errors
+    /// If the lengths differ, a handle is stale, or a value is refused.
+    pub fn set_placements(
+        &mut self,
+        avatars: &[AvatarId],
+        placements: &[Placement],
+    ) -> Result<(), Error> {
+        self.set_each(
+            avatars,
+            placements,
+            |_, placement| placement.checked().map(drop),
+            |avatar, placement| avatar.set_placement(*placement),
+        )
+    }
+
+    /// [`AvatarMut::set_pose`] for each avatar.
+    ///
+    /// # Errors
+    /// As for [`set_placements`](Self::set_placements).
+    pub fn set_poses(&mut self, avatars: &[AvatarId], poses: &[HumanoidPose]) -> Result<(), Error> {
+        self.set_each(avatars, poses, |_, pose| pose.check(), |avatar, pose| avatar.set_pose(pose))
+    }
+
+    /// [`AvatarMut::set_gaze`] for each avatar.
+    ///
+    /// # Errors
+    /// As for [`set_placements`](Self::set_placements).
+    pub fn set_gazes(&mut self, avatars: &[AvatarId], gazes: &[Gaze]) -> Result<(), Error> {
+        self.set_each(avatars, gazes, |_, gaze| gaze.check(), |avatar, gaze| avatar.set_gaze(*gaze))
+    }
+
+    /// [`AvatarMut::set_expression`] for each avatar. A handle may repeat.
+    ///
+    /// # Errors
+    /// As for [`set_placements`](Self::set_placements).
+    pub fn set_expressions(
+        &mut self,
+        avatars: &[AvatarId],
+        weights: &[(ExpressionId, f32)],
+    ) -> Result<(), Error> {
+        let check = |model: &Model, &(id, weight): &(ExpressionId, f32)| {
+            id.index_in(model.id()).and(Error::check_finite("weight", &[weight]))
+        };
+        self.set_each(avatars, weights, check, |avatar, &(id, weight)| {
+            avatar.set_expression(id, weight)
+        })
+    }
+
+    /// [`AvatarMut::set_morph`] for each avatar. A handle may repeat.
+    ///
+    /// # Errors
+    /// As for [`set_placements`](Self::set_placements).
+    pub fn set_morphs(
+        &mut self,
+        avatars: &[AvatarId],
+        weights: &[(MorphId, f32)],
+    ) -> Result<(), Error> {
+        let check = |model: &Model, &(id, weight): &(MorphId, f32)| {
+            id.index_in(model.id()).and(Error::check_finite("weight", &[weight]))
+        };
+        self.set_each(avatars, weights, check, |avatar, &(id, weight)| avatar.set_morph(id, weight))
+    }
+
+    /// [`AvatarMut::set_reach`] on one limb of each avatar.
+    ///
+    /// # Errors
+    /// As for [`set_placements`](Self::set_placements).
+    pub fn set_reaches(
+        &mut self,
+        avatars: &[AvatarId],
+        limb: Limb,
+        reaches: &[Reach],
+    ) -> Result<(), Error> {
+        let check = |model: &Model, reach: &Reach| {
+            model.rig().body.limb(limb).and(reach.checked()).map(drop)
+        };
+        self.set_each(avatars, reaches, check, |avatar, reach| avatar.set_reach(limb, Some(*reach)))
+    }
+
+    fn set_each<T>(
+        &mut self,
+        avatars: &[AvatarId],
+        values: &[T],
+        check: impl Fn(&Model, &T) -> Result<(), Error>,
+        set: impl Fn(&mut AvatarMut<'_>, &T) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        Error::check_length(avatars.len(), values.len())?;
+        avatars
+            .iter()
+            .zip(values)
+            .try_for_each(|(&id, value)| check(&self.roster.find(id)?.0.model, value))?;
+        avatars
+            .iter()
+            .zip(values)
+            .try_for_each(|(&id, value)| set(&mut self.avatar_mut(id)?, value))
+    }
+}

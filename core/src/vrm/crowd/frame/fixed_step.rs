@@ -1,0 +1,65 @@
+//! Springs on a clock of their own.
+//!
+//! Each step poses the body for its own instant, so the springs meet the same body at any frame rate.
+//! The frame then shows the body of its instant, with each joint's bend between the last two steps.
+//! Bends, unlike tails, are relative to the parent, so the hair does not trail a moving avatar.
+
+use fearless_simd::Simd;
+use glam::Vec3A;
+
+use super::{
+    Frame, Times, inputs,
+    pass::{Pass, Swing},
+};
+use crate::vrm::{crowd::state::FixedStep, kernels::springs};
+
+/// The springs take the last of a longer frame's steps, and miss the rest. Clips miss nothing.
+const MOST_STEPS: f64 = 16.0;
+
+impl<S: Simd> Frame<'_, '_, S> {
+    pub(super) fn advance_in_fixed_steps(&mut self, times: Times, fixed: &mut FixedStep) -> Pass {
+        let rests = self.take_reset();
+        let (step, dt) = (f64::from(fixed.step), f64::from(times.springs));
+        let due = if rests { 0.0 } else { ((fixed.elapsed + dt) / step).floor() };
+        fixed.elapsed = (fixed.elapsed + dt) % step;
+
+        // The share of the frame that the clips have yet to play.
+        let mut ahead = 1.0;
+        for later_steps in (0..due.min(MOST_STEPS) as u32).rev() {
+            let then_ahead = ((fixed.elapsed + f64::from(later_steps) * step) / dt).min(ahead);
+            let travel = self.advance_clips((ahead - then_ahead) * f64::from(times.pose));
+            let last = &mut fixed.last_inputs.placement.translation;
+            *last = (Vec3A::from(*last) + travel).into();
+            ahead = then_ahead;
+
+            let pass = self.pose(Some((&fixed.last_inputs, ahead as f32)));
+            self.run_pass(&pass, Swing::Step(fixed.step));
+            self.record_bends(fixed);
+        }
+
+        self.advance_clips(ahead * f64::from(times.pose));
+        let pass = self.pose(None);
+        if rests {
+            self.run_pass(&pass, Swing::Rest);
+            self.record_bends(fixed);
+            self.record_bends(fixed);
+        } else {
+            let [from, to] = &fixed.bends;
+            springs::lerp_bends(
+                self.simd,
+                from,
+                to,
+                (fixed.elapsed / step) as f32,
+                &mut self.scratch.bends,
+            );
+            self.run_pass(&pass, Swing::Hold);
+        }
+        inputs::remember_in(self.row, &mut fixed.last_inputs);
+        pass
+    }
+
+    fn record_bends(&self, fixed: &mut FixedStep) {
+        fixed.bends.swap(0, 1);
+        springs::read_bends(self.simd, &self.rig.springs, self.row.palette, &mut fixed.bends[1]);
+    }
+}

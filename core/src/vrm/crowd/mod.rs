@@ -1,0 +1,253 @@
+//! The avatars' state, and the order of a frame's stages.
+
+mod avatar;
+mod batch;
+mod bulk;
+mod control;
+mod frame;
+mod humanoid_pose;
+mod life;
+mod options;
+mod playback;
+mod profile;
+mod state;
+
+use glam::Vec3;
+
+pub use self::{
+    avatar::{Avatar, Sight},
+    batch::{Batch, Bounds, Instance},
+    control::AvatarMut,
+    humanoid_pose::HumanoidPose,
+    options::{BoneMask, Gaze, Play, Reach, SpringOptions},
+    playback::{Event, Playback},
+    profile::{Kernel, Profile},
+};
+use self::{
+    frame::{Environment, Scratch, Times},
+    state::{Avatars, State},
+};
+use super::{Collider, Model, Placement};
+use crate::{
+    AvatarId, Error, SimdLevel,
+    crowd::{Roster, Workers, Workload},
+};
+
+/// Avatars of any number of models, updated together.
+#[derive(Default)]
+pub struct Crowd {
+    roster: Roster<Model, Avatars>,
+    workers: Workers<Scratch>,
+    environment: Environment,
+}
+
+/// Half of a frame. Both halves, in this order, make an [`update`](Crowd::update).
+///
+/// Each leaves all outputs valid, so a host can read the pose between them, and change it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Time passes for clips, blinking and speech. Spring joints keep their bend.
+    Pose,
+    /// Time passes for the springs.
+    Springs,
+}
+
+impl Crowd {
+    /// An empty crowd that uses the CPU's best instruction set.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty crowd that uses the given instruction set.
+    #[must_use]
+    pub fn with_simd(simd: SimdLevel) -> Self {
+        Self { environment: Environment { simd, ..Environment::default() }, ..Self::default() }
+    }
+
+    /// The instruction set in use.
+    #[must_use]
+    pub fn simd(&self) -> SimdLevel {
+        self.environment.simd
+    }
+
+    /// The number of avatars.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.roster.len()
+    }
+
+    /// Whether there is no avatar.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the handle's avatar is in this crowd.
+    #[must_use]
+    pub fn contains(&self, id: AvatarId) -> bool {
+        self.roster.find(id).is_ok()
+    }
+
+    /// Adds an avatar, at rest in the file's pose. Its outputs are valid at once.
+    ///
+    /// # Errors
+    /// If the placement is not finite, or its rotation is 0.
+    pub fn spawn(&mut self, model: &Model, placement: Placement) -> Result<AvatarId, Error> {
+        let state = State::new(placement.checked()?);
+        let (id, group, row) =
+            self.roster.insert(model.id(), || (model.clone(), Avatars::new(model.rig())), state);
+        frame::start(
+            model.rig(),
+            &mut group.arena.row_mut(row),
+            &self.environment,
+            self.workers.local(),
+        );
+        Ok(id)
+    }
+
+    /// Removes an avatar. The last avatar of its model moves into its row, and keeps its own handle.
+    ///
+    /// # Errors
+    /// If the avatar is not in this crowd.
+    pub fn despawn(&mut self, id: AvatarId) -> Result<(), Error> {
+        self.roster.remove(id)
+    }
+
+    /// Reads an avatar.
+    ///
+    /// # Errors
+    /// If it is not in this crowd.
+    #[inline]
+    pub fn avatar(&self, id: AvatarId) -> Result<Avatar<'_>, Error> {
+        let (group, row) = self.roster.find(id)?;
+        Ok(Batch::new(group, self.simd()).at(row))
+    }
+
+    /// Controls an avatar.
+    ///
+    /// # Errors
+    /// If it is not in this crowd.
+    #[inline]
+    pub fn avatar_mut(&mut self, id: AvatarId) -> Result<AvatarMut<'_>, Error> {
+        let (group, row) = self.roster.find_mut(id)?;
+        Ok(AvatarMut::new(&group.model, group.arena.row_mut(row), self.environment.simd))
+    }
+
+    /// Advances every avatar by `dt` seconds, on the caller's rayon pool.
+    ///
+    /// With a `dt` of 0 no time passes, but new inputs still show.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite.
+    pub fn update(&mut self, dt: f32) -> Result<(), Error> {
+        self.run(dt, Times { pose: dt, springs: dt }, None)
+    }
+
+    /// As [`update`](Self::update), but first lets `control` set each avatar's inputs.
+    ///
+    /// It runs in parallel, while the avatar is in cache, so it scales where a loop over handles does
+    /// not. [`AvatarMut::user_data`] tells it which avatar it has.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite.
+    pub fn update_with(
+        &mut self,
+        dt: f32,
+        control: impl Fn(&mut AvatarMut<'_>) + Sync,
+    ) -> Result<(), Error> {
+        self.run(dt, Times { pose: dt, springs: dt }, Some(&control))
+    }
+
+    /// Advances one stage alone.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite.
+    pub fn run_stage(&mut self, stage: Stage, dt: f32) -> Result<(), Error> {
+        let times = match stage {
+            Stage::Pose => Times { pose: dt, springs: 0.0 },
+            Stage::Springs => Times { pose: 0.0, springs: dt },
+        };
+        self.run(dt, times, None)
+    }
+
+    fn run(
+        &mut self,
+        dt: f32,
+        times: Times,
+        control: Option<frame::Control<'_>>,
+    ) -> Result<(), Error> {
+        Error::check_not_negative("time step", dt)?;
+        let environment = &self.environment;
+        self.workers.run(&mut self.roster, |model, run, scratch| {
+            frame::advance(model, run, times, control, environment, scratch)
+        });
+        Ok(())
+    }
+
+    /// The outputs, one batch per model.
+    pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
+        self.roster.groups().map(|group| Batch::new(group, self.simd()))
+    }
+
+    /// Takes what has happened since the last call. Repeats of one event count once.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.roster.groups_mut().flat_map(|(ids, arena)| {
+            ids.iter()
+                .zip(&mut arena.state)
+                .flat_map(|(&avatar, state)| std::mem::take(&mut state.layers.news).events(avatar))
+        })
+    }
+
+    /// Sets a pull on every spring joint, in world space. It adds to gravity, and has its unit.
+    ///
+    /// # Errors
+    /// If it is not finite.
+    pub fn set_wind(&mut self, wind: [f32; 3]) -> Result<(), Error> {
+        Error::check_finite("wind", &wind)?;
+        self.environment.wind = Vec3::from(wind);
+        Ok(())
+    }
+
+    /// Sets shapes in world space, such as a floor, that every spring joint avoids after its own.
+    ///
+    /// # Errors
+    /// If one is not finite, or a normal is 0.
+    pub fn set_colliders(&mut self, colliders: &[Collider]) -> Result<(), Error> {
+        colliders.iter().try_for_each(Collider::check)?;
+        self.environment.colliders.clear();
+        self.environment
+            .colliders
+            .extend(colliders.iter().map(|&collider| super::rig::Obstacle::from(collider)));
+        Ok(())
+    }
+
+    /// Starts or stops timing each kernel. That reads the clock about ten times per avatar and frame.
+    pub fn set_profiling(&mut self, on: bool) {
+        self.environment.is_profiling = on;
+    }
+
+    /// Takes the time that the kernels have used since the last call, summed over all threads.
+    pub fn take_profile(&mut self) -> Profile {
+        self.workers
+            .all()
+            .iter_mut()
+            .fold(Profile::default(), |sum, scratch| sum.plus(&scratch.watch.take()))
+    }
+}
+
+impl std::fmt::Debug for Crowd {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Crowd").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
+impl Workload for Model {
+    fn cost(&self) -> usize {
+        let rig = self.rig();
+        400 + 6 * rig.skeleton.links.len()
+            + 120 * rig.springs.rows.len()
+            + 3 * rig.springs.tests.len()
+    }
+}

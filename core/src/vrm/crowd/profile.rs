@@ -1,0 +1,84 @@
+//! Where a frame's time goes.
+
+use std::time::{Duration, Instant};
+
+/// A kernel of the frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The host's own closure in [`update_with`](super::Crowd::update_with).
+    Control,
+    /// Clocks, and clips to a pose.
+    Sampling,
+    /// Feet on the ground, and IK.
+    Limbs,
+    /// Rotations to skin matrices.
+    Hierarchy,
+    /// The look-at.
+    Gaze,
+    /// Node constraints.
+    Constraints,
+    /// Colliders to world space.
+    Colliders,
+    /// Spring joints, with their collisions and their skin matrices.
+    Springs,
+    /// Weights to morphs and materials.
+    Expressions,
+}
+
+impl Kernel {
+    /// Every kernel.
+    pub const ALL: &[Self] = &[
+        Self::Control,
+        Self::Sampling,
+        Self::Limbs,
+        Self::Hierarchy,
+        Self::Gaze,
+        Self::Constraints,
+        Self::Colliders,
+        Self::Springs,
+        Self::Expressions,
+    ];
+}
+
+/// The time that each kernel has used.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Profile([Duration; Kernel::ALL.len()]);
+
+impl Profile {
+    /// A kernel's time. It includes one reading of the clock for each time that the kernel ran.
+    #[must_use]
+    pub fn time(&self, kernel: Kernel) -> Duration {
+        self.0[kernel as usize]
+    }
+
+    pub(super) fn plus(self, other: &Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] + other.0[index]))
+    }
+}
+
+/// Costs one predictable branch per lap while it is stopped.
+#[derive(Default)]
+pub(super) struct Stopwatch {
+    last: Option<Instant>,
+    profile: Profile,
+}
+
+impl Stopwatch {
+    pub(super) fn set_running(&mut self, on: bool) {
+        self.last = on.then(Instant::now);
+    }
+
+    /// Puts the time since the last lap down to `kernel`.
+    #[inline(always)]
+    pub(super) fn lap(&mut self, kernel: Kernel) {
+        if let Some(last) = &mut self.last {
+            let now = Instant::now();
+            self.profile.0[kernel as usize] += now - std::mem::replace(last, now);
+        }
+    }
+
+    pub(super) fn take(&mut self) -> Profile {
+        std::mem::take(&mut self.profile)
+    }
+}

@@ -1,0 +1,183 @@
+//! Resolves every reference in a document, so that no later stage has an error path for one.
+//!
+//! It runs when a model is built, not when a file is read, since a host may edit in between.
+
+mod constraints;
+mod expressions;
+mod springs;
+
+use std::fmt::Display;
+
+pub use self::springs::{Collider, SpringJoint, SpringSettings};
+pub(crate) use self::{
+    constraints::{Constraint, ConstraintKind},
+    expressions::Expression,
+};
+use super::{Bone, BoneMap, Document, Hierarchy, LoadOptions, Material, schema::v1};
+use crate::{Fault, load::Report};
+
+/// A document, and what its references lead to. What led nowhere is gone.
+pub(crate) struct Checked {
+    pub(crate) document: Document,
+    pub(crate) hierarchy: Hierarchy,
+    pub(crate) bones: BoneMap,
+    /// At most one per node, and none on a spring joint.
+    pub(crate) constraints: Vec<Constraint>,
+    /// Each with its node, in whose space it lies.
+    pub(crate) colliders: Vec<(usize, Collider)>,
+    /// At most one per node. Those of one spring follow each other, from root to tip.
+    pub(crate) joints: Vec<SpringJoint>,
+    /// No name repeats.
+    pub(crate) expressions: Vec<Expression>,
+    /// The material of the primitives that name none, if there are any.
+    pub(crate) default_material: Option<usize>,
+}
+
+impl Checked {
+    pub(crate) fn new(
+        mut document: Document,
+        options: &LoadOptions,
+        report: &mut Report,
+    ) -> Result<Self, Fault> {
+        if document.nodes.len() < document.assets.node_count {
+            return Err(Fault::invalid("nodes", "the file's own nodes cannot be removed"));
+        }
+        Fault::check_limit(
+            "the number of nodes",
+            document.nodes.len() as u64,
+            options.limits.objects.into(),
+        )?;
+        let hierarchy = Hierarchy::repair(&mut document.nodes, report);
+        repair_mesh_nodes(&mut document, report);
+        repair_textures(&mut document, report);
+        repair_look_at(&mut document, report);
+        let default_material = add_default_material(&mut document, report);
+
+        let bones = bone_map(&document.humanoid, document.nodes.len(), report);
+        if document.meta.is_some() {
+            let missing =
+                Bone::ALL.iter().filter(|bone| bone.is_required() && bones.node(**bone).is_none());
+            let missing = missing.map(|bone| bone.name()).collect::<Vec<_>>().join(", ");
+            if !missing.is_empty() {
+                report.warn("humanoid", format_args!("it lacks required bones: {missing}"));
+            }
+        }
+        let (colliders, joints) = springs::check(&document, &hierarchy, options, report)?;
+        let constraints = constraints::check(&document, &joints, report);
+        let expressions = expressions::check(&mut document, report);
+        Ok(Self {
+            document,
+            hierarchy,
+            bones,
+            constraints,
+            colliders,
+            joints,
+            expressions,
+            default_material,
+        })
+    }
+}
+
+pub(super) fn bone_map(humanoid: &v1::Humanoid, node_count: usize, report: &mut Report) -> BoneMap {
+    let mut taken = Vec::new();
+    BoneMap::from_fn(|bone| {
+        let place = format_args!("humanoid.{}", bone.name());
+        let node = humanoid.human_bones.get(bone.name())?.node;
+        let node = existing(node, node_count, "node", place, report)?;
+        if taken.contains(&node) {
+            report.warn(place, format_args!("node {node} is another bone already; it is ignored"));
+            return None;
+        }
+        taken.push(node);
+        Some(node)
+    })
+}
+
+/// An index that lies within its list. One that is given but does not, gets a warning.
+pub(super) fn existing(
+    index: Option<usize>,
+    count: usize,
+    kind: &str,
+    place: impl Display,
+    report: &mut Report,
+) -> Option<usize> {
+    let index = index?;
+    if index >= count {
+        report.warn(place, format_args!("there is no {kind} {index}; the reference is ignored"));
+    }
+    (index < count).then_some(index)
+}
+
+/// Whether all numbers are finite. If not, a warning says that their owner is ignored.
+fn all_finite(numbers: &[f32], place: impl Display, report: &mut Report) -> bool {
+    let finite = numbers.iter().all(|number| number.is_finite());
+    if !finite {
+        report.warn(place, "a number is not finite; it is ignored");
+    }
+    finite
+}
+
+fn repair_mesh_nodes(document: &mut Document, report: &mut Report) {
+    let assets = &document.assets;
+    for (index, node) in document.nodes.iter_mut().enumerate() {
+        let place = format_args!("nodes[{index}]");
+        node.mesh = existing(node.mesh, assets.meshes.len(), "mesh", place, report);
+        node.skin = existing(node.skin, assets.skins.len(), "skin", place, report);
+    }
+}
+
+fn repair_textures(document: &mut Document, report: &mut Report) {
+    let assets = &document.assets;
+    let usable = |texture: usize| assets.images.get(assets.textures.get(texture)?.image?)?.as_ref();
+    for (index, material) in document.materials.iter_mut().enumerate() {
+        material.retain_textures(|info| {
+            let Some(texture) = info.index else { return false };
+            if usable(texture).is_none() {
+                report.warn(
+                    format_args!("materials[{index}]"),
+                    format_args!("texture {texture} has no usable image; it is ignored"),
+                );
+            }
+            usable(texture).is_some()
+        });
+    }
+}
+
+fn repair_look_at(document: &mut Document, report: &mut Report) {
+    let Some(look_at) = &mut document.look_at else { return };
+    if !all_finite(&look_at.offset_from_head_bone, "lookAt.offsetFromHeadBone", report) {
+        look_at.offset_from_head_bone = [0.0; 3];
+    }
+    for map in [
+        &mut look_at.range_map_horizontal_inner,
+        &mut look_at.range_map_horizontal_outer,
+        &mut look_at.range_map_vertical_down,
+        &mut look_at.range_map_vertical_up,
+    ] {
+        map.take_if(|map| {
+            !all_finite(&[map.input_max_value, map.output_scale.unwrap_or(0.0)], "lookAt", report)
+        });
+    }
+}
+
+fn add_default_material(document: &mut Document, report: &mut Report) -> Option<usize> {
+    let count = document.materials.len();
+    let mut needed = false;
+    for (index, mesh) in document.assets.meshes.iter().enumerate() {
+        for primitive in &mesh.primitives {
+            needed |= existing(
+                primitive.material,
+                count,
+                "material",
+                format_args!("meshes[{index}]"),
+                report,
+            )
+            .is_none();
+        }
+    }
+    // A document that comes from a model has it already.
+    if needed && document.materials.last() != Some(&Material::default()) {
+        document.materials.push(Material::default());
+    }
+    needed.then(|| document.materials.len() - 1)
+}

@@ -1,0 +1,173 @@
+//! A model as plain, editable data.
+
+use std::{path::Path, sync::Arc};
+
+use super::{
+    LoadOptions, Material, Meta, Node, Texture,
+    gltf::{Animation, Gltf, Mesh, Skin},
+    input::Input,
+    migrate,
+    schema::{animation::VrmAnimation, spring::SpringBone, v0, v1},
+};
+use crate::{Fault, Image, LoadError, Source, Warning, load::Report};
+
+/// A model's file as plain data, with 0.x already in the terms of 1.0.
+///
+/// A [`Model`](crate::vrm::Model) never changes. To change one, edit a clone of its document and
+/// [build](crate::vrm::Model::new) another; the clone shares meshes and images. Building checks every
+/// reference again, so no edit can do harm.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Document {
+    /// The name and the licence. A plain glTF file has none.
+    pub meta: Option<Meta>,
+    /// The file's nodes, then an end for each 0.x spring chain.
+    pub nodes: Vec<Node>,
+    /// The file's materials.
+    pub materials: Vec<Material>,
+    /// Which node is which bone.
+    pub humanoid: v1::Humanoid,
+    /// The face's expressions.
+    pub expressions: v1::Expressions,
+    /// Which expressions each kind of override holds back.
+    pub override_groups: OverrideGroups,
+    /// How the eyes move.
+    pub look_at: Option<v1::LookAt>,
+    /// What the avatar sees of itself.
+    pub first_person: v1::FirstPerson,
+    /// The springs and their colliders.
+    pub spring_bone: SpringBone,
+    pub(crate) assets: Arc<Assets>,
+}
+
+/// The names of the expressions that each kind of override holds back. By default, the presets for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OverrideGroups {
+    /// For `overrideBlink`.
+    pub blink: Vec<String>,
+    /// For `overrideLookAt`.
+    pub look_at: Vec<String>,
+    /// For `overrideMouth`.
+    pub mouth: Vec<String>,
+}
+
+impl Default for OverrideGroups {
+    fn default() -> Self {
+        Self {
+            blink: ["blink", "blinkLeft", "blinkRight"].map(String::from).into(),
+            look_at: ["lookUp", "lookDown", "lookLeft", "lookRight"].map(String::from).into(),
+            mouth: ["aa", "ih", "ou", "ee", "oh"].map(String::from).into(),
+        }
+    }
+}
+
+/// The part of a document that cannot be edited.
+#[derive(Debug)]
+pub(crate) struct Assets {
+    pub(crate) file: String,
+    pub(crate) warnings: Vec<Warning>,
+    /// Whether the file is 0.x, whose models face -Z.
+    pub(crate) faces_back: bool,
+    pub(crate) node_count: usize,
+    pub(crate) meshes: Vec<Mesh>,
+    pub(crate) skins: Vec<Skin>,
+    pub(crate) textures: Vec<Texture>,
+    pub(crate) images: Vec<Option<Image>>,
+    pub(crate) animations: Vec<Animation>,
+}
+
+impl Document {
+    /// Reads a `.vrm`, `.glb` or `.gltf` file.
+    ///
+    /// # Errors
+    /// If it is unreadable, of another kind, over a limit, or so damaged that nothing can be shown.
+    pub fn open(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
+        Self::load(Input::File(path.as_ref()), options)
+    }
+
+    /// Reads the bytes of a file that refers to no other. `name` is what errors call it.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_bytes(name: &str, bytes: &[u8], options: &LoadOptions) -> Result<Self, LoadError> {
+        Self::load(Input::Bytes { name, bytes }, options)
+    }
+
+    /// Reads the file at `path` in a source, which also has the files that it refers to.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_source(
+        source: &dyn Source,
+        path: &str,
+        options: &LoadOptions,
+    ) -> Result<Self, LoadError> {
+        Self::load(Input::Source { source, path }, options)
+    }
+
+    /// The picture that the author chose for the model.
+    #[must_use]
+    pub fn thumbnail(&self) -> Option<&Image> {
+        let image = self.meta.as_ref()?.thumbnail_image(&self.assets.textures)?;
+        self.assets.images.get(image)?.as_ref()
+    }
+
+    fn load(input: Input<'_>, options: &LoadOptions) -> Result<Self, LoadError> {
+        let (mut document, warnings) = input.read(options, Self::read)?;
+        Arc::get_mut(&mut document.assets).expect("a new document is not shared").warnings =
+            warnings;
+        Ok(document)
+    }
+
+    fn read(gltf: &mut Gltf<'_>, report: &mut Report) -> Result<Self, Fault> {
+        gltf.check_required_extensions()?;
+        let new: Option<v1::Vrm> = gltf.extension("VRMC_vrm", report)?;
+        let old: Option<v0::Vrm> =
+            if new.is_none() { gltf.extension("VRM", report)? } else { None };
+        let is_vrm = new.is_some() || old.is_some();
+        if !is_vrm && gltf.extension::<VrmAnimation>("VRMC_vrm_animation", report)?.is_some() {
+            return Err(Fault::WrongKind("a model, but an animation"));
+        }
+
+        let first_children = gltf.first_children();
+        let nodes = gltf.nodes(report)?;
+        let assets = Assets {
+            file: report.file().to_owned(),
+            warnings: Vec::new(),
+            faces_back: old.is_some(),
+            node_count: nodes.len(),
+            meshes: gltf.meshes(report)?,
+            skins: gltf.skins(nodes.len(), report)?,
+            textures: gltf.textures(report)?,
+            images: gltf.images(|_| true, report)?,
+            animations: gltf.animations(nodes.len(), report)?,
+        };
+        let vrm = new.unwrap_or_default();
+        let mut document = Self {
+            meta: is_vrm.then(|| Meta::V1(vrm.meta.into())),
+            nodes,
+            materials: gltf.materials(report)?,
+            humanoid: vrm.humanoid,
+            expressions: vrm.expressions,
+            override_groups: OverrideGroups::default(),
+            look_at: vrm.look_at,
+            first_person: vrm.first_person.unwrap_or_default(),
+            spring_bone: gltf.extension("VRMC_springBone", report)?.unwrap_or_default(),
+            assets: Arc::new(assets),
+        };
+        if let Some(old) = old {
+            migrate::migrate(old, &mut document, &first_children, &gltf.data.budget, report)?;
+        }
+        Ok(document)
+    }
+
+    pub(crate) fn mesh_of(&self, node: usize) -> Option<&Mesh> {
+        self.assets.meshes.get(self.nodes.get(node)?.mesh?)
+    }
+
+    /// A node as warnings name it.
+    pub(crate) fn describe_node(&self, node: usize) -> String {
+        format!("{:?} (node {node})", self.nodes[node].name)
+    }
+}

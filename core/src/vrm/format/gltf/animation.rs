@@ -1,0 +1,185 @@
+//! Keyframe tracks.
+
+use glam::{Quat, Vec4};
+use gltf::json::{animation, validation::Checked};
+
+use super::{Data, Gltf, elements, take_list};
+use crate::{Fault, load::Report};
+
+#[derive(Debug)]
+pub(crate) struct Animation {
+    pub(crate) name: String,
+    pub(crate) tracks: Vec<Track>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+    /// The weight of that morph target. The file's one track for all targets is split up.
+    Weight(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Interpolation {
+    Step,
+    Linear,
+    Cubic,
+}
+
+#[derive(Debug)]
+pub(crate) struct Track {
+    pub(crate) node: usize,
+    pub(crate) property: Property,
+    interpolation: Interpolation,
+    /// At least one; they never fall.
+    pub(crate) times: Vec<f32>,
+    /// One per time, or if cubic three: the tangent in, the value and the tangent out.
+    values: Vec<Vec4>,
+}
+
+impl Track {
+    /// The value at `time`, as glTF defines it. Where the track jumps, `before` picks the side.
+    pub(crate) fn sample(&self, time: f32, before: bool) -> Vec4 {
+        let next = self.times.partition_point(|&key| if before { key < time } else { key <= time });
+        let value = |key: usize| {
+            self.values[if self.interpolation == Interpolation::Cubic { 3 * key + 1 } else { key }]
+        };
+        if next == 0 || next == self.times.len() {
+            return value(next.saturating_sub(1));
+        }
+        let (from, to) = (value(next - 1), value(next));
+        let span = self.times[next] - self.times[next - 1];
+        let share = (time - self.times[next - 1]) / span;
+        match self.interpolation {
+            Interpolation::Step => from,
+            Interpolation::Linear if self.property == Property::Rotation => {
+                slerp(unit(from), unit(to), share).into()
+            }
+            Interpolation::Linear => from.lerp(to, share),
+            Interpolation::Cubic => {
+                let (leaving, arriving) = (self.values[3 * next - 1], self.values[3 * next]);
+                let rest = 1.0 - share;
+                let tangents = (leaving * rest - arriving * share) * (span * share * rest);
+                from.lerp(to, share * share * (3.0 - 2.0 * share)) + tangents
+            }
+        }
+    }
+
+    pub(crate) fn sample_rotation(&self, time: f32, before: bool) -> Quat {
+        unit(self.sample(time, before))
+    }
+}
+
+fn unit(value: Vec4) -> Quat {
+    Quat::from_vec4(value.normalize_or(Vec4::W))
+}
+
+/// glam's own trades the last digits for speed, and baking would take that error for curvature.
+fn slerp(from: Quat, to: Quat, share: f32) -> Quat {
+    let turn = from.conjugate() * if from.dot(to) < 0.0 { -to } else { to };
+    let half_angle = turn.xyz().length().atan2(turn.w);
+    from * Quat::from_scaled_axis(turn.xyz().normalize_or_zero() * (2.0 * half_angle * share))
+}
+
+impl Gltf<'_> {
+    /// The animations. A track that is unusable is left out.
+    pub(crate) fn animations(
+        &mut self,
+        node_count: usize,
+        report: &mut Report,
+    ) -> Result<Vec<Animation>, Fault> {
+        let mut animations = Vec::new();
+        for (index, mut value) in self.take_list("animations")?.into_iter().enumerate() {
+            let samplers: Vec<Option<animation::Sampler>> = elements(
+                take_list(&mut value, "samplers"),
+                format_args!("animations[{index}].samplers"),
+                report,
+            );
+            let mut channels = take_list(&mut value, "channels");
+            // Such a channel is valid, and animates something that an extension names.
+            channels.retain(|channel| channel["target"].get("node").is_some());
+
+            let place = format_args!("animations[{index}].channels");
+            let mut tracks = Vec::new();
+            for (number, channel) in
+                elements::<animation::Channel>(channels, place, report).into_iter().enumerate()
+            {
+                let Some(channel) = channel else { continue };
+                let place = format_args!("{place}[{number}]");
+                let read = match samplers.get(channel.sampler.value()) {
+                    Some(Some(sampler)) if channel.target.node.value() < node_count => {
+                        read_tracks(&channel.target, sampler, &self.data, place)
+                    }
+                    _ => Err(Fault::invalid(place, "its node or its sampler does not exist")),
+                };
+                tracks.extend(report.tolerate(read)?.into_iter().flatten());
+            }
+            animations.push(Animation {
+                name: value["name"].as_str().unwrap_or_default().to_owned(),
+                tracks,
+            });
+        }
+        Ok(animations)
+    }
+}
+
+fn read_tracks(
+    target: &animation::Target,
+    sampler: &animation::Sampler,
+    data: &Data<'_>,
+    place: impl std::fmt::Display,
+) -> Result<Vec<Track>, Fault> {
+    let (Checked::Valid(path), Checked::Valid(interpolation)) =
+        (target.path, sampler.interpolation)
+    else {
+        return Err(Fault::invalid(place, "its path or its interpolation is unknown"));
+    };
+    let (interpolation, per_key) = match interpolation {
+        animation::Interpolation::Step => (Interpolation::Step, 1),
+        animation::Interpolation::Linear => (Interpolation::Linear, 1),
+        animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
+    };
+    let times = data.floats(sampler.input, [0.0])?.into_flattened();
+    if times.is_empty() || !times.is_sorted() {
+        return Err(Fault::invalid(place, "it has no key times, or they fall"));
+    }
+    let needed = times.len() * per_key;
+    let track = |property, values: Vec<Vec4>| {
+        data.budget.spend::<(f32, Vec4)>(needed)?;
+        if values.len() < needed {
+            return Err(Fault::invalid(&place, "it has fewer values than key times"));
+        }
+        Ok(Track {
+            node: target.node.value(),
+            property,
+            interpolation,
+            times: times.clone(),
+            values,
+        })
+    };
+    let property = match path {
+        animation::Property::Translation => Property::Translation,
+        animation::Property::Rotation => Property::Rotation,
+        animation::Property::Scale => Property::Scale,
+        animation::Property::MorphTargetWeights => {
+            let weights = data.floats(sampler.output, [0.0])?;
+            let targets = weights.len() / needed;
+            let column = |target| {
+                weights[target..]
+                    .iter()
+                    .step_by(targets)
+                    .map(|&[weight]| Vec4::splat(weight))
+                    .collect()
+            };
+            return (0..targets)
+                .map(|target| track(Property::Weight(target), column(target)))
+                .collect();
+        }
+    };
+    Ok(vec![track(
+        property,
+        data.floats(sampler.output, [0.0; 4])?.into_iter().map(Vec4::from).collect(),
+    )?])
+}

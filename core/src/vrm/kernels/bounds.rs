@@ -1,0 +1,41 @@
+//! A box in world space around a posed avatar.
+
+use fearless_simd::{f32x8, prelude::*};
+use fearless_simd_macros::simd;
+use glam::Vec3;
+
+use crate::{
+    lanes::{Affine3x8, Mat3x8, Vec3x8},
+    vrm::{Matrix, rig::Extents},
+};
+
+/// The least and the greatest corner. With no vertices, the first is the greater.
+#[simd]
+pub(crate) fn measure<S: Simd>(
+    simd: S,
+    extents: &Extents,
+    palette: &[Matrix],
+    morphs: &[f32],
+) -> [[f32; 3]; 2] {
+    let morph_reach: f32 =
+        morphs.iter().zip(&extents.morph_reach).map(|(weight, reach)| weight.abs() * reach).sum();
+    let (mut min, mut max) =
+        ([f32x8::splat(simd, f32::INFINITY); 3], [f32x8::splat(simd, f32::NEG_INFINITY); 3]);
+    for row in &extents.rows {
+        let posed = Affine3x8::gather(simd, palette, &row.slots);
+        let Mat3x8 { x_axis, y_axis, z_axis } = posed.linear;
+        let half_sizes = Vec3x8::splat(simd, Vec3::splat(morph_reach))
+            .mul_add(row.morphed.load(simd), row.half_sizes.load(simd));
+        let half_sizes =
+            Mat3x8 { x_axis: x_axis.abs(), y_axis: y_axis.abs(), z_axis: z_axis.abs() }
+                * half_sizes;
+        let centers = posed.transform_point(row.centers.load(simd));
+        let (low, high) = (centers - half_sizes, centers + half_sizes);
+        min = [min[0].min(low.x), min[1].min(low.y), min[2].min(low.z)];
+        max = [max[0].max(high.x), max[1].max(high.y), max[2].max(high.z)];
+    }
+    [
+        [min[0].reduce_min(), min[1].reduce_min(), min[2].reduce_min()],
+        [max[0].reduce_max(), max[1].reduce_max(), max[2].reduce_max()],
+    ]
+}
