@@ -7,8 +7,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use throng_core::{
-    AvatarId,
-    live2d::{Bounds, Crowd, Model, Motion, Placement, Play},
+    AvatarId, MemorySource,
+    live2d::{Bounds, Crowd, LoadOptions, Model, Motion, Placement, Play},
 };
 
 use crate::{
@@ -58,7 +58,14 @@ impl Actor {
     fn load(name: &ModelName, animation: Option<&Path>) -> Result<Self> {
         let model = match name {
             ModelName::File(path) => Model::open(path)?,
-            ModelName::Sample(_) => anyhow::bail!("there is no Live2D sample yet"),
+            ModelName::Sample(_) => {
+                let files: MemorySource = throng_samples::live2d::avatar().into_iter().collect();
+                Model::from_source(
+                    &files,
+                    throng_samples::live2d::SETTINGS,
+                    &LoadOptions::default(),
+                )?
+            }
         };
         let motion = match animation {
             Some(path) => Some(model.open_motion(path)?),

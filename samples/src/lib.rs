@@ -2,4 +2,5 @@
 //!
 //! They go through the ordinary loaders, so demos, benchmarks and tests need no outside file.
 
+pub mod live2d;
 pub mod vrm;

@@ -2,6 +2,28 @@
 //!
 //! Positions are in *model units*, with x to the right and y up, until a [`Placement`] takes them
 //! to the *scene*.
+//!
+//! ```
+//! use throng_core::{MemorySource, live2d::*};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let files: MemorySource = throng_samples::live2d::avatar().into_iter().collect();
+//! # let model = Model::from_source(&files, throng_samples::live2d::SETTINGS, &LoadOptions::default())?;
+//! # /*
+//! let model = Model::open("hero/hero.model3.json")?;
+//! # */
+//! let mut crowd = Crowd::new();
+//! let hero = crowd.spawn(&model, Placement::at([2.0, 0.0]))?;
+//! let idle = model.motion("Idle", 0).ok_or("no idle motion")?;
+//! crowd.avatar_mut(hero)?.play(idle, Play::looped())?;
+//!
+//! crowd.update(1.0 / 60.0)?;
+//! for batch in crowd.batches() {
+//!     assert_eq!(batch.vertices().len(), batch.avatars().len() * model.vertex_count());
+//! }
+//! # Ok(())
+//! # }
+//! ```
 
 mod blend;
 mod crowd;
