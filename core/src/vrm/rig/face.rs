@@ -38,7 +38,9 @@ pub struct MaterialValues {
 }
 
 impl MaterialValues {
-    fn at_rest(material: &Material) -> Self {
+    /// A material's own values.
+    #[must_use]
+    pub fn at_rest(material: &Material) -> Self {
         use MaterialColor::{Base, Emission, Matcap, Outline, Rim, Shade};
         let mut values = Self { uv_keep: [1.0; 4], ..Self::default() };
         for color in [Base, Emission, Shade, Matcap, Rim, Outline] {

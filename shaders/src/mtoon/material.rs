@@ -1,0 +1,200 @@
+//! The uniform block and the textures of a material.
+
+use bytemuck::{Pod, Zeroable};
+use throng_core::vrm::{
+    self, AlphaMode, MaterialValues, Shading,
+    schema::mtoon::{MToon, OutlineWidthMode, TextureInfo},
+};
+
+use super::NONE;
+
+/// How many textures a material binds.
+pub const TEXTURE_SLOTS: usize = 9;
+
+/// A texture that a material uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TextureSlot {
+    /// The index of its image in the model.
+    pub image: usize,
+    /// How to sample it.
+    pub sampler: vrm::Sampler,
+    /// Whether it needs an sRGB format, and not a UNORM one.
+    pub is_srgb: bool,
+}
+
+/// The textures of one of a model's materials, in the order of their bindings.
+#[must_use]
+pub fn texture_slots(
+    model: &vrm::Model,
+    material: &vrm::Material,
+) -> [Option<TextureSlot>; TEXTURE_SLOTS] {
+    texture_uses(material).map(|(info, is_srgb)| {
+        let texture = model.textures().get(info?.index?)?;
+        Some(TextureSlot { image: texture.image?, sampler: texture.sampler, is_srgb })
+    })
+}
+
+/// Each slot's texture, and whether it holds colour.
+fn texture_uses(material: &vrm::Material) -> [(Option<&TextureInfo>, bool); TEXTURE_SLOTS] {
+    let toon = |pick: fn(&MToon) -> &Option<TextureInfo>| pick(material.mtoon()?).as_ref();
+    let shade = match &material.shading {
+        Shading::Pbr { texture, .. } => (texture.as_deref(), false),
+        _ => (toon(|mtoon| &mtoon.shade_multiply_texture), true),
+    };
+    [
+        (material.base_color_texture.as_ref(), true),
+        shade,
+        (toon(|mtoon| &mtoon.shading_shift_texture), false),
+        (material.normal_texture.as_ref(), false),
+        (material.emissive_texture.as_ref(), true),
+        (toon(|mtoon| &mtoon.matcap_texture), true),
+        (toon(|mtoon| &mtoon.rim_multiply_texture), true),
+        (toon(|mtoon| &mtoon.outline_width_multiply_texture), false),
+        (toon(|mtoon| &mtoon.uv_animation_mask_texture), false),
+    ]
+}
+
+/// Where one slot reads its texture.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct TextureTransform {
+    pub(super) offset_scale: [f32; 4],
+    /// The cosine and the sine.
+    pub(super) rotation: [f32; 2],
+    pub(super) uv_set: u32,
+    pub(super) is_bound: u32,
+}
+
+impl TextureTransform {
+    fn new(info: &TextureInfo) -> Self {
+        let transform = info.transform();
+        let ([x, y], [width, height]) = (transform.offset, transform.scale);
+        let (sin, cos) = transform.rotation.sin_cos();
+        Self {
+            offset_scale: [x, y, width, height],
+            rotation: [cos, sin],
+            uv_set: info.uv_set(),
+            is_bound: 1,
+        }
+    }
+}
+
+/// The uniform block of group 3.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Material {
+    pub(super) values: MaterialValues,
+    pub(super) textures: [TextureTransform; TEXTURE_SLOTS],
+    /// Scrolling along u and v, and turning.
+    pub(super) uv_speed: [f32; 3],
+    pub(super) shading: u32,
+    /// Its place among an avatar's material values, which then replace `values`.
+    pub(super) row: u32,
+    pub(super) blends: u32,
+    pub(super) alpha_cutoff: f32,
+    pub(super) emissive_strength: f32,
+    pub(super) normal_scale: f32,
+    pub(super) shading_shift: f32,
+    pub(super) shading_shift_scale: f32,
+    pub(super) shading_toony: f32,
+    pub(super) gi_equalization: f32,
+    pub(super) rim_lighting_mix: f32,
+    pub(super) rim_power: f32,
+    pub(super) rim_lift: f32,
+    pub(super) outline_metres: f32,
+    pub(super) outline_heights: f32,
+    pub(super) outline_lighting_mix: f32,
+    pub(super) metallic: f32,
+    pub(super) roughness: f32,
+    padding: [u32; 3],
+}
+
+// `Material::shading`
+const MTOON: u32 = 0;
+const UNLIT: u32 = 1;
+const PBR: u32 = 2;
+
+/// A blended material casts a shadow from this alpha on.
+const SHADOW_CUTOFF: f32 = 0.5;
+
+impl Material {
+    /// The blocks of all a model's materials.
+    pub fn all(model: &vrm::Model) -> impl Iterator<Item = Self> {
+        let row =
+            |index| model.per_avatar_materials().binary_search(&index).ok().map(|row| row as u32);
+        model
+            .materials()
+            .iter()
+            .enumerate()
+            .map(move |(index, material)| Self::new(material, row(index)))
+    }
+
+    /// The width of its outline: in metres, and in heights of the picture. At least one is 0.
+    #[must_use]
+    pub fn outline_width(&self) -> [f32; 2] {
+        [self.outline_metres, self.outline_heights]
+    }
+
+    /// Whether it is drawn a second time, as an outline.
+    #[must_use]
+    pub fn has_outline(&self) -> bool {
+        self.outline_width() != [0.0; 2]
+    }
+
+    fn new(material: &vrm::Material, row: Option<u32>) -> Self {
+        let transform = |(info, _): (Option<&TextureInfo>, bool)| {
+            info.map_or(Zeroable::zeroed(), TextureTransform::new)
+        };
+        let common = Self {
+            values: MaterialValues::at_rest(material),
+            textures: texture_uses(material).map(transform),
+            row: row.unwrap_or(NONE),
+            blends: (material.alpha_mode == AlphaMode::Blend).into(),
+            alpha_cutoff: match material.alpha_mode {
+                AlphaMode::Mask { cutoff } => cutoff,
+                _ => SHADOW_CUTOFF,
+            },
+            emissive_strength: material.emissive_strength,
+            normal_scale: scale_of(&material.normal_texture),
+            ..Self::zeroed()
+        };
+        match material.shading {
+            Shading::MToon(ref mtoon) => common.with_mtoon(mtoon),
+            Shading::Pbr { metallic, roughness, .. } => {
+                Self { shading: PBR, metallic, roughness, ..common }
+            }
+            _ => Self { shading: UNLIT, ..common },
+        }
+    }
+
+    fn with_mtoon(self, mtoon: &MToon) -> Self {
+        let width = |mode| {
+            if mtoon.outline_width_mode == mode { mtoon.outline_width_factor.max(0.0) } else { 0.0 }
+        };
+        Self {
+            shading: MTOON,
+            uv_speed: [
+                mtoon.uv_animation_scroll_x_speed_factor,
+                mtoon.uv_animation_scroll_y_speed_factor,
+                mtoon.uv_animation_rotation_speed_factor,
+            ],
+            shading_shift: mtoon.shading_shift_factor,
+            shading_shift_scale: scale_of(&mtoon.shading_shift_texture),
+            shading_toony: mtoon.shading_toony_factor,
+            gi_equalization: mtoon.gi_equalization_factor,
+            rim_lighting_mix: mtoon.rim_lighting_mix_factor,
+            rim_power: mtoon.parametric_rim_fresnel_power_factor.max(1e-5),
+            rim_lift: mtoon.parametric_rim_lift_factor,
+            outline_metres: width(OutlineWidthMode::WorldCoordinates),
+            outline_heights: width(OutlineWidthMode::ScreenCoordinates),
+            outline_lighting_mix: mtoon.outline_lighting_mix_factor,
+            ..self
+        }
+    }
+}
+
+/// A texture's strength, which is 0 without one.
+fn scale_of(texture: &Option<TextureInfo>) -> f32 {
+    texture.as_ref().map_or(0.0, |texture| texture.scale.unwrap_or(1.0))
+}

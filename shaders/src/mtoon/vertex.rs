@@ -1,0 +1,80 @@
+//! What the two vertex buffers hold.
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+use throng_core::vrm::{self, Vertex};
+
+use self::AttributeFormat::*;
+use super::NONE;
+
+/// The format of a vertex attribute, under WebGPU's name for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs)]
+pub enum AttributeFormat {
+    Float32x2,
+    Float32x3,
+    Float32x4,
+    Uint32x2,
+    Uint32x3,
+    Uint16x4,
+    Unorm16x4,
+    Snorm16x4,
+}
+
+/// The format and the offset of locations 0 to 7, in a [`Vertex`].
+pub const VERTEX_ATTRIBUTES: [(AttributeFormat, usize); 8] = [
+    (Float32x3, offset_of!(Vertex, position)),
+    (Float32x3, offset_of!(Vertex, normal)),
+    (Float32x4, offset_of!(Vertex, uvs)),
+    (Float32x4, offset_of!(Vertex, weights)),
+    (Uint16x4, offset_of!(Vertex, joints)),
+    (Unorm16x4, offset_of!(Vertex, color)),
+    (Snorm16x4, offset_of!(Vertex, tangent)),
+    (Uint32x2, offset_of!(Vertex, morphs)),
+];
+
+/// The format and the offset of locations 8 to 10, in an [`Instance`].
+pub const INSTANCE_ATTRIBUTES: [(AttributeFormat, usize); 3] = [
+    (Float32x4, offset_of!(Instance, tint)),
+    (Uint32x3, offset_of!(Instance, firsts)),
+    (Float32x2, offset_of!(Instance, time)),
+];
+
+/// One avatar of a draw.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    tint: [f32; 4],
+    firsts: [u32; 3],
+    /// A coarse and a fine part, in seconds.
+    time: [f32; 2],
+}
+
+impl Instance {
+    /// An avatar whose rows begin at these elements of the three buffers of group 1. Without
+    /// `morph_weights` the shader skips its morphs.
+    #[must_use]
+    pub fn new(
+        avatar: &vrm::Instance,
+        palette: u32,
+        morph_weights: Option<u32>,
+        material_values: u32,
+    ) -> Self {
+        /// Up to here an `f32` counts quarter milliseconds.
+        const FINE_SECONDS: f64 = 4096.0;
+        let fine = avatar.time % FINE_SECONDS;
+        Self {
+            tint: avatar.tint,
+            firsts: [palette, morph_weights.unwrap_or(NONE), material_values],
+            time: [(avatar.time - fine) as f32, fine as f32],
+        }
+    }
+
+    /// The same avatar with its morphs skipped.
+    #[must_use]
+    pub fn without_morphs(mut self) -> Self {
+        self.firsts[1] = NONE;
+        self
+    }
+}

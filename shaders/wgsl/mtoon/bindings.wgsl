@@ -1,0 +1,177 @@
+// What the MToon shaders read. The Rust side documents each member.
+
+const NONE = 0xffffffffu;
+
+struct ViewLight {
+    position: vec4f,
+    color: vec3f,
+    inverse_range: f32,
+}
+
+struct View {
+    clip_from_world: mat4x4f,
+    eye: vec4f,
+    depth_plane: vec4f,
+    sky: vec3f,
+    light_count: u32,
+    ground: vec3f,
+    unit_height: f32,
+    fog_color: vec3f,
+    fog_density: f32,
+    fog_start: f32,
+    fog_slope: f32,
+    debug: u32,
+    encodes: u32,
+    lights: array<ViewLight, 16>,
+}
+
+// `View.debug`
+const SHOW_NORMALS = 1u;
+const SHOW_LIT_RATE = 2u;
+const SHOW_UV = 3u;
+
+// The core's `MaterialValues`.
+struct Values {
+    base: vec4f,
+    emission: vec4f,
+    shade: vec4f,
+    matcap: vec4f,
+    rim: vec4f,
+    outline: vec4f,
+    uv_add: vec4f,
+    uv_keep: vec4f,
+}
+
+// The core's `Morph`.
+struct Morph {
+    position: vec3f,
+    weight: u32,
+    normal: vec3f,
+}
+
+struct TextureTransform {
+    offset_scale: vec4f,
+    rotation: vec2f,
+    uv_set: u32,
+    is_bound: u32,
+}
+
+struct Material {
+    values: Values,
+    textures: array<TextureTransform, 9>,
+    uv_speed: vec3f,
+    shading: u32,
+    row: u32,
+    blends: u32,
+    alpha_cutoff: f32,
+    emissive_strength: f32,
+    normal_scale: f32,
+    shading_shift: f32,
+    shading_shift_scale: f32,
+    shading_toony: f32,
+    gi_equalization: f32,
+    rim_lighting_mix: f32,
+    rim_power: f32,
+    rim_lift: f32,
+    outline_metres: f32,
+    outline_heights: f32,
+    outline_lighting_mix: f32,
+    metallic: f32,
+    roughness: f32,
+}
+
+// `Material.shading`
+const MTOON = 0u;
+const UNLIT = 1u;
+const PBR = 2u;
+
+// `Material.textures`. PBR keeps its metallic-roughness texture in the shade's place.
+const BASE = 0;
+const SHADE = 1;
+const SHIFT = 2;
+const NORMAL = 3;
+const EMISSION = 4;
+const MATCAP = 5;
+const RIM = 6;
+const WIDTH = 7;
+const MASK = 8;
+
+@group(0) @binding(0) var<uniform> view: View;
+
+@group(1) @binding(0) var<storage> palettes: array<mat3x4f>;
+@group(1) @binding(1) var<storage> morph_weights: array<f32>;
+@group(1) @binding(2) var<storage> avatar_values: array<Values>;
+
+@group(2) @binding(0) var<storage> morphs: array<Morph>;
+
+@group(3) @binding(0) var<uniform> material: Material;
+@group(3) @binding(1) var base_texture: texture_2d<f32>;
+@group(3) @binding(2) var base_sampler: sampler;
+@group(3) @binding(3) var shade_texture: texture_2d<f32>;
+@group(3) @binding(4) var shade_sampler: sampler;
+@group(3) @binding(5) var shift_texture: texture_2d<f32>;
+@group(3) @binding(6) var shift_sampler: sampler;
+@group(3) @binding(7) var normal_texture: texture_2d<f32>;
+@group(3) @binding(8) var normal_sampler: sampler;
+@group(3) @binding(9) var emission_texture: texture_2d<f32>;
+@group(3) @binding(10) var emission_sampler: sampler;
+@group(3) @binding(11) var matcap_texture: texture_2d<f32>;
+@group(3) @binding(12) var matcap_sampler: sampler;
+@group(3) @binding(13) var rim_texture: texture_2d<f32>;
+@group(3) @binding(14) var rim_sampler: sampler;
+@group(3) @binding(15) var width_texture: texture_2d<f32>;
+@group(3) @binding(16) var width_sampler: sampler;
+@group(3) @binding(17) var mask_texture: texture_2d<f32>;
+@group(3) @binding(18) var mask_sampler: sampler;
+
+// Both stages read textures through what follows. Browsers refuse a sample with implicit derivatives
+// under a condition that differs between avatars, so such conditions come from uniforms alone.
+
+fn has_texture(slot: i32) -> bool {
+    return material.textures[slot].is_bound != 0u;
+}
+
+// `row` is the avatar's place in `avatar_values`, if it has values of its own for this material.
+fn values_of(row: u32) -> Values {
+    if row == NONE {
+        return material.values;
+    }
+    return avatar_values[row];
+}
+
+struct Coordinates {
+    // Both UV sets.
+    uvs: vec4f,
+    // How expressions move the textures, as in `Values`.
+    add: vec4f,
+    keep: f32,
+}
+
+// Where a slot reads its texture.
+fn texture_uv(slot: i32, at: Coordinates) -> vec2f {
+    let own = material.textures[slot];
+    let offset_scale = own.offset_scale * at.keep + at.add;
+    return offset_scale.xy + turn(select(at.uvs.xy, at.uvs.zw, own.uv_set == 1u) * offset_scale.zw, own.rotation);
+}
+
+fn turn(uv: vec2f, cos_sin: vec2f) -> vec2f {
+    return vec2f(dot(uv, cos_sin), uv.y * cos_sin.x - uv.x * cos_sin.y);
+}
+
+fn is_animated() -> bool {
+    return any(material.uv_speed != vec3f(0.0));
+}
+
+// Scrolls and turns both UV sets. Time comes as a coarse and a fine part. Dropping whole periods from
+// the first leaves the second its precision, however long the avatar lives.
+fn animate(uvs: vec4f, mask: f32, time: vec2f) -> vec4f {
+    const PERIODS = vec3f(2.0, 2.0, 6.2831853);
+    let speed = material.uv_speed * mask;
+    let moved = PERIODS * fract(speed * time.x / PERIODS) + speed * time.y;
+    let cos_sin = vec2f(cos(moved.z), sin(moved.z));
+    return vec4f(turn(uvs.xy - 0.5, cos_sin), turn(uvs.zw - 0.5, cos_sin)) + 0.5 + moved.xyxy;
+}
+
+fn unit_or_zero(v: vec3f) -> vec3f {
+    return v * inverseSqrt(max(dot(v, v), 1e-36));
+}
