@@ -1,0 +1,120 @@
+//! The Vulkan boundary: owners that free what they hold, and a recorder for commands.
+//!
+//! Every `unsafe` block here stands on the contract of [`Gpu::new`], and on one rule of this crate:
+//! what a recorded command names is dropped only through [`Retired`], or with the renderer.
+#![expect(unsafe_code)]
+
+mod commands;
+mod descriptors;
+mod memory;
+mod owned;
+mod pipeline;
+
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex, atomic::AtomicU64},
+};
+
+use ash::vk;
+use gpu_allocator::{
+    AllocationSizes,
+    vulkan::{Allocator, AllocatorCreateDesc},
+};
+
+pub(crate) use self::{
+    commands::{Attachment, Commands, DrawState, Geometry, Raster, Record, Usage},
+    descriptors::{DescriptorPool, Resource, SamplerDesc, Samplers, SetLayout},
+    memory::{Buffer, Image, ImageDesc},
+    owned::Owned,
+    pipeline::{Blend, Formats, PipelineDesc, PipelineLayout, VertexLayout},
+};
+use crate::{Features, Options, error::Result};
+
+/// The host's device, and what is known about it.
+pub(crate) struct Gpu {
+    instance: ash::Instance,
+    physical_device: vk::PhysicalDevice,
+    device: ash::Device,
+    pub(crate) features: Features,
+    pub(crate) limits: vk::PhysicalDeviceLimits,
+    allocator: Arc<Mutex<Allocator>>,
+    allocated: AtomicU64,
+    memory_limit: u64,
+}
+
+impl Gpu {
+    /// # Safety
+    /// As for [`Renderer::new`](crate::Renderer::new).
+    pub(crate) unsafe fn new(
+        instance: &ash::Instance,
+        physical_device: vk::PhysicalDevice,
+        device: &ash::Device,
+        options: &Options,
+    ) -> Result<Arc<Self>> {
+        // SAFETY: the caller vouches for the handles.
+        let (supported, properties) = unsafe {
+            (
+                Features::supported(instance, physical_device)?,
+                instance.get_physical_device_properties(physical_device),
+            )
+        };
+        let allocator = match &options.allocator {
+            Some(shared) => shared.clone(),
+            None => Arc::new(Mutex::new(Allocator::new(&AllocatorCreateDesc {
+                instance: instance.clone(),
+                device: device.clone(),
+                physical_device,
+                debug_settings: Default::default(),
+                buffer_device_address: false,
+                // Smaller blocks than the default: we are a guest on the host's heaps.
+                allocation_sizes: AllocationSizes::new(64 << 20, 32 << 20),
+            })?)),
+        };
+        Ok(Arc::new(Self {
+            instance: instance.clone(),
+            physical_device,
+            device: device.clone(),
+            features: options.features.intersection(supported),
+            limits: properties.limits,
+            allocator,
+            allocated: AtomicU64::new(0),
+            memory_limit: options.memory_limit,
+        }))
+    }
+
+    /// Whether optimally tiled images of a format have all these features.
+    pub(crate) fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
+        // SAFETY: a query on a live device.
+        let properties = unsafe {
+            self.instance.get_physical_device_format_properties(self.physical_device, format)
+        };
+        properties.optimal_tiling_features.contains(features)
+    }
+}
+
+/// Resources that are no longer wanted, kept until the frames that may use them have finished.
+#[derive(Default)]
+pub(crate) struct Retired {
+    /// The frame being prepared, or the next one.
+    frame: u64,
+    queue: VecDeque<(u64, Box<dyn Send + Sync>)>,
+}
+
+impl Retired {
+    pub(crate) fn push(&mut self, resource: impl Send + Sync + 'static) {
+        self.queue.push_back((self.frame, Box::new(resource)));
+    }
+
+    /// Frees what the host's promise about frames in flight covers.
+    pub(crate) fn begin_frame(&mut self, frames_in_flight: u64) {
+        while self
+            .queue
+            .pop_front_if(|(frame, _)| *frame + frames_in_flight <= self.frame)
+            .is_some()
+        {}
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        self.frame += 1;
+    }
+}

@@ -1,0 +1,235 @@
+//! Draws into memory, on a device of its own. It is an ordinary host of the [`Renderer`].
+//!
+//! ```no_run
+//! use throng_vulkan::{Camera, Content, headless::{Headless, Settings}};
+//!
+//! # fn example(crowd: &throng_core::vrm::Crowd) -> Result<(), throng_vulkan::Error> {
+//! let mut host = Headless::new(&Settings::new([512, 512]))?;
+//! let view = host.view(Camera::perspective([0.0, 1.0, 4.0], [0.0, 1.0, 0.0], 0.5, 1.0, [0.1, 20.0]));
+//! host.draw([0.2, 0.4, 0.4, 1.0], &[Content::Vrm(crowd)], &[view])?;
+//! let rgba = host.pixels()?;
+//! # Ok(())
+//! # }
+//! ```
+#![expect(unsafe_code)]
+
+mod canvas;
+mod device;
+mod submission;
+mod validation;
+
+use throng_core::ModelId;
+
+use self::{canvas::Canvas, device::Device, submission::Submission};
+use crate::{
+    Camera, Content, Features, FrameStats, Options, Phase, Renderer, Target, View,
+    error::{Error, Result},
+    gpu::Commands,
+};
+
+/// What a headless host draws into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// 8-bit RGBA, blended in linear light, as MToon expects.
+    #[default]
+    Srgb,
+    /// 8-bit RGBA, blended as it is stored, as Live2D expects.
+    Unorm,
+    /// Depth alone, one native-endian `f32` to a pixel, with one sample.
+    Depth,
+}
+
+/// How to make a [`Headless`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The picture's width and height.
+    pub size: [u32; 2],
+    /// Default: sRGB.
+    pub output: Output,
+    /// Samples per pixel. Every device has 1 and 4. Default: 1.
+    pub samples: u32,
+    /// Whether the cameras have [`reverse_z`](Camera::reverse_z). Default: false.
+    pub reverse_z: bool,
+    /// Runs under the validation layer, synchronization validation included, and turns each of its
+    /// messages into an [`Error::Validation`]. Default: false.
+    pub validate: bool,
+    /// The renderer's options. Its features are enabled where the device has them; default: all.
+    /// It takes no allocator.
+    pub renderer: Options,
+}
+
+impl Settings {
+    /// The defaults, for a picture of this size.
+    #[must_use]
+    pub fn new(size: [u32; 2]) -> Self {
+        let renderer = Options { features: Features::ALL, ..Options::default() };
+        Self { size, output: Output::Srgb, samples: 1, reverse_z: false, validate: false, renderer }
+    }
+}
+
+/// A device, a renderer and a picture.
+pub struct Headless {
+    /// One for each frame in flight, oldest first.
+    frames: Vec<Submission>,
+    readback: Submission,
+    canvas: Canvas,
+    has_drawn: bool,
+    target: Target,
+    renderer: Renderer,
+    // Last, since all the others live on it.
+    device: Device,
+}
+
+impl Headless {
+    /// Opens the best Vulkan device.
+    ///
+    /// # Errors
+    /// If there is none, with a message that says what to install; or if it cannot do what the
+    /// settings ask.
+    pub fn new(settings: &Settings) -> Result<Self> {
+        let options = &settings.renderer;
+        if options.allocator.is_some() {
+            return Err(Error::Invalid("settings: a new device cannot use another's allocator"));
+        }
+        let device = Device::new(settings.validate, options.features)?;
+        // SAFETY: the device is a 1.3 one with the features, and is dropped after the renderer.
+        let mut renderer = unsafe {
+            Renderer::new(&device.instance.raw, device.adapter.raw, &device.raw, options)?
+        };
+        let gpu = renderer.gpu().clone();
+        let desc = Canvas::target(&gpu, settings);
+        let target = renderer.add_target(&desc)?;
+        let frames = (0..options.frames_in_flight).map(|_| Submission::new(&device, &gpu));
+        Ok(Self {
+            frames: frames.collect::<Result<_>>()?,
+            readback: Submission::new(&device, &gpu)?,
+            canvas: Canvas::new(&gpu, settings.size, desc)?,
+            has_drawn: false,
+            target,
+            renderer,
+            device,
+        })
+    }
+
+    /// The name that the driver gives its device.
+    #[must_use]
+    pub fn device_name(&self) -> &str {
+        &self.device.adapter.name
+    }
+
+    /// A view that fills the picture.
+    #[must_use]
+    pub fn view(&self, camera: Camera) -> View<'static> {
+        View::new(self.target, self.canvas.size(), camera)
+    }
+
+    /// The renderer that it draws with.
+    #[must_use]
+    pub fn renderer(&self) -> &Renderer {
+        &self.renderer
+    }
+
+    /// See [`Renderer::unload`].
+    pub fn unload(&mut self, model: ModelId) {
+        self.renderer.unload(model);
+    }
+
+    /// Starts to draw the views, in order, on an sRGB-encoded background with straight alpha. They
+    /// share one depth buffer.
+    ///
+    /// # Errors
+    /// As [`Renderer::prepare`], or if a view was not made by [`view`](Self::view) or leaves the
+    /// picture. The last picture is then kept.
+    pub fn draw(
+        &mut self,
+        background: [f32; 4],
+        contents: &[Content<'_>],
+        views: &[View<'_>],
+    ) -> Result<FrameStats> {
+        let Self { frames, canvas, renderer, device, .. } = self;
+        let fits = |view: &View<'_>| {
+            (0..2).all(|axis| {
+                view.origin[axis].saturating_add(view.size[axis]) <= canvas.size()[axis]
+            })
+        };
+        if !views.iter().all(|view| view.target == self.target && fits(view)) {
+            return Err(Error::Invalid("view: it is not inside this picture"));
+        }
+        let gpu = renderer.gpu().clone();
+        let stats = frames[0].run(device, |raw| {
+            // SAFETY: `run` has waited for the oldest frame, and is recording `raw` to submit it.
+            let (frame, commands) =
+                unsafe { (renderer.prepare(raw, contents, views)?, Commands::new(&gpu, raw)) };
+            canvas.pass(&commands, background, || {
+                for view in 0..views.len() {
+                    for phase in [Phase::Opaque, Phase::Transparent] {
+                        // SAFETY: this is a pass of the view's target, and the view is inside it.
+                        unsafe { frame.draw(raw, view, phase) };
+                    }
+                }
+            });
+            Ok(frame.stats())
+        })?;
+        frames.rotate_left(1);
+        self.has_drawn = true;
+        Ok(stats)
+    }
+
+    /// Waits until all that was started is drawn.
+    ///
+    /// # Errors
+    /// If the device is lost, or validation has found a fault.
+    pub fn wait(&mut self) -> Result<()> {
+        for submission in self.frames.iter_mut().chain([&mut self.readback]) {
+            submission.wait(&self.device)?;
+        }
+        self.device.instance.messages.check()
+    }
+
+    /// Waits for the last picture and returns it: four bytes to a pixel, top row first, with
+    /// premultiplied alpha.
+    ///
+    /// # Errors
+    /// As [`wait`](Self::wait), or if nothing has been drawn yet.
+    pub fn pixels(&mut self) -> Result<&[u8]> {
+        if !self.has_drawn {
+            return Err(Error::Invalid("call: nothing has been drawn yet"));
+        }
+        self.readback.run(&self.device, |raw| {
+            // SAFETY: `run` is recording `raw`.
+            self.canvas.read_back(&unsafe { Commands::new(self.renderer.gpu(), raw) });
+            Ok(())
+        })?;
+        self.wait()?;
+        Ok(self.canvas.readback.mapped())
+    }
+
+    /// As [`pixels`](Self::pixels), with the straight alpha that image files have.
+    ///
+    /// # Errors
+    /// As [`pixels`](Self::pixels).
+    pub fn straight_pixels(&mut self) -> Result<Vec<u8>> {
+        let mut pixels = self.pixels()?.to_vec();
+        self.canvas.unpremultiply(&mut pixels);
+        Ok(pixels)
+    }
+
+    /// Frees everything, as dropping does.
+    ///
+    /// # Errors
+    /// If validation has found a fault, such as a leak.
+    pub fn close(self) -> Result<()> {
+        let messages = self.device.instance.messages.clone();
+        drop(self);
+        messages.check()
+    }
+}
+
+impl Drop for Headless {
+    fn drop(&mut self) {
+        // SAFETY: `&mut self` keeps others off the queue. A lost device counts as idle.
+        let _ = unsafe { self.device.raw.device_wait_idle() };
+    }
+}

@@ -1,0 +1,144 @@
+//! The mask atlas of a whole frame. A tile is one mask set of one sprite, in one colour channel, and
+//! covers the pixels that the set clips.
+
+use ash::vk;
+use glam::{Vec2, Vec3};
+
+use super::{
+    Brush, Layouts, Sprite,
+    model::MaskSet,
+    pages::{self, Pages},
+};
+use crate::{
+    View,
+    error::Result,
+    gpu::{Commands, Retired},
+    plan::{Calls, DrawList, Packer, Rect, Steps, Tile, screen_box},
+    renderer::Shared,
+};
+
+const PAGE_SIDE: u32 = 2048;
+const CHANNELS: u32 = 4;
+
+#[derive(Default)]
+pub(super) struct Masks {
+    max_pages: usize,
+    pub(super) packer: Packer,
+    /// For each sprite and mask set, the number of its tile if anything in view needs it.
+    numbers: Vec<Option<usize>>,
+    pages: Option<Pages>,
+    steps: Steps<u32>,
+    /// The calls on each page.
+    passes: Vec<Calls>,
+}
+
+impl Masks {
+    pub(super) fn new(budget: u64) -> Self {
+        Self { max_pages: pages::within_budget(budget, PAGE_SIDE), ..Self::default() }
+    }
+
+    pub(super) fn release(&mut self, retired: &mut Retired) {
+        retired.push(self.pages.take());
+    }
+
+    pub(super) fn set(&self) -> vk::DescriptorSet {
+        self.pages.as_ref().map(|pages| pages.set).unwrap_or_default()
+    }
+
+    pub(super) fn side(&self) -> u32 {
+        self.pages.as_ref().map_or(1, Pages::side)
+    }
+
+    /// The tile of each of a sprite's mask sets.
+    pub(super) fn tiles(&self, sprite: &Sprite<'_>) -> impl Iterator<Item = Option<&Tile>> {
+        let numbers = &self.numbers[sprite.first_mask..][..sprite.model.mask_sets.len()];
+        numbers.iter().map(|number| number.map(|number| self.packer.tile(number)))
+    }
+
+    pub(super) fn pack(
+        &mut self,
+        sprites: &mut [Sprite<'_>],
+        views: &[View<'_>],
+        layouts: &Layouts,
+        shared: &mut Shared,
+    ) -> Result<()> {
+        self.packer.clear();
+        self.numbers.clear();
+        self.passes.clear();
+        for sprite in sprites.iter_mut() {
+            sprite.first_mask = self.numbers.len();
+            for set in &sprite.model.mask_sets {
+                let rect = clipped_pixels(sprite, set, &views[sprite.view]);
+                self.numbers.push(rect.map(|rect| self.packer.add(rect)));
+            }
+        }
+        self.packer.pack(PAGE_SIDE, CHANNELS, self.max_pages);
+        match self.packer.areas().len() {
+            0 if sprites.is_empty() => Ok(()),
+            // The shaders want an atlas even when they never read it.
+            0 => {
+                let side = self.side();
+                Pages::provide(&mut self.pages, side, 1, layouts, shared)
+            }
+            count => Pages::provide(&mut self.pages, PAGE_SIDE, count, layouts, shared),
+        }
+    }
+
+    pub(super) fn plan(
+        &mut self,
+        sprites: &[Sprite<'_>],
+        brush: Brush,
+        pipeline: vk::Pipeline,
+        list: &mut DrawList,
+    ) {
+        let brush = Brush { masks: vk::DescriptorSet::null(), ..brush };
+        let mut steps = std::mem::take(&mut self.steps);
+        steps.clear();
+        for sprite in sprites {
+            for (set, tile) in self.tiles(sprite).enumerate() {
+                let Some(tile) = tile else { continue };
+                steps.begin(tile.page);
+                for mesh in sprite.model.mask_sets[set]
+                    .meshes
+                    .iter()
+                    .map(|&mesh| &sprite.model.meshes[mesh])
+                {
+                    steps.push(
+                        &brush.state(sprite, pipeline, mesh.texture),
+                        mesh.record(sprite.mask_instance(set)),
+                    );
+                }
+            }
+        }
+        steps.sort();
+        for page in 0..self.packer.areas().len() {
+            steps.emit_wave(page as u32, list);
+            self.passes.push(list.finish());
+        }
+        self.steps = steps;
+    }
+
+    pub(super) fn record(&self, commands: &Commands<'_>, list: &DrawList) {
+        let Some(pages) = &self.pages else { return };
+        pages.begin_frame(commands);
+        for (page, (&area, calls)) in (0..).zip(self.packer.areas().iter().zip(&self.passes)) {
+            pages.pass(commands, page, area, true, || list.record(commands, calls.clone()));
+        }
+    }
+}
+
+/// The pixels that the visible users of a mask may touch.
+fn clipped_pixels(sprite: &Sprite<'_>, set: &MaskSet, view: &View<'_>) -> Option<Rect> {
+    if set.clipped_groups.iter().any(|&group| sprite.groups[group].is_visible()) {
+        return Some(sprite.rect);
+    }
+    let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+    for (_, vertices) in set.clipped.iter().filter(|(mesh, _)| sprite.visible_mesh(*mesh).is_some())
+    {
+        for &position in &sprite.positions[vertices.clone()] {
+            (min, max) = (min.min(position.into()), max.max(position.into()));
+        }
+    }
+    let bounds: [Vec3; 2] = [min.extend(0.0), max.extend(0.0)];
+    screen_box(&sprite.to_clip, bounds, view.size.into())
+}

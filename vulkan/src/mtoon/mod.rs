@@ -1,0 +1,52 @@
+//! Draws VRM crowds.
+//!
+//! A frame culls the avatars of each view, copies those that any view sees, and sorts each view's
+//! into *squads* that one instanced draw can serve. Calls then grow with models and materials.
+
+mod cull;
+mod detail;
+mod materials;
+mod model;
+mod pipelines;
+mod squads;
+
+pub(crate) use self::{cull::Culled, model::Model, pipelines::Pipelines};
+use self::{cull::Scratch, pipelines::Layouts};
+use crate::{
+    Content, TargetDesc, View,
+    error::Result,
+    renderer::{Models, Shared},
+};
+
+pub(crate) struct Painter {
+    layouts: Layouts,
+    scratch: Scratch,
+}
+
+impl Painter {
+    pub(crate) fn new(shared: &Shared) -> Result<Self> {
+        Ok(Self { layouts: Layouts::new(shared)?, scratch: Scratch::default() })
+    }
+
+    pub(crate) fn pipelines(&self, target: &TargetDesc) -> Result<Pipelines> {
+        Pipelines::new(&self.layouts, target)
+    }
+
+    pub(crate) fn load(
+        &self,
+        model: &throng_core::vrm::Model,
+        shared: &mut Shared,
+    ) -> Result<Model> {
+        Model::new(model, &self.layouts, shared)
+    }
+
+    pub(crate) fn cull<'a>(
+        &'a mut self,
+        models: &'a Models<Model>,
+        contents: &[Content<'a>],
+        views: &[View<'_>],
+        shared: &Shared,
+    ) -> Culled<'a> {
+        Culled::new(&mut self.scratch, models, contents, views, &shared.uploads)
+    }
+}

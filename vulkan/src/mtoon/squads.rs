@@ -1,0 +1,204 @@
+//! Turns the avatars of one view into instanced draws.
+//!
+//! A squad's avatars go from large to small on the screen. Each level of detail is then one range of
+//! its instances, and those that keep an outline come first.
+
+use ash::vk;
+use throng_shaders::mtoon::{self, Instance};
+
+use super::{
+    Model,
+    cull::{Placed, Seen},
+    detail::LEVELS,
+    model::Draw,
+};
+use crate::{
+    View,
+    error::Result,
+    gpu::{DrawState, Raster, Record},
+    plan::{Steps, Waves},
+    renderer::Shared,
+    ring::Ring,
+    target::BuiltTarget,
+};
+
+pub(crate) struct ViewPlan<'a> {
+    drafter: Drafter<'a>,
+    /// After `draw_opaque`, only those with blended parts, from far to near.
+    seen: &'a mut [Seen],
+    /// How many of them have their wave.
+    queued: usize,
+}
+
+impl<'a> ViewPlan<'a> {
+    pub(super) fn new(
+        view: &View<'_>,
+        models: Vec<&'a Model>,
+        avatars: &'a [Placed],
+        seen: &'a mut [Seen],
+        shared: &mut Shared,
+    ) -> Result<Self> {
+        let output = shared.targets[view.target.0].desc.color_space;
+        let block = mtoon::View::new(&view.camera, &view.lighting, view.debug, output);
+        let drafter = Drafter {
+            models,
+            avatars,
+            target: view.target.0,
+            uniform: shared.ring.push_uniform(&block)?,
+            mirrors: view.camera.mirrors(),
+            height_px: view.size[1] as f32,
+            detail_px: view.detail_px,
+        };
+        Ok(Self { drafter, seen, queued: 0 })
+    }
+
+    pub(crate) fn draw_opaque(
+        &mut self,
+        Shared { ring, targets, list, .. }: &mut Shared,
+    ) -> Result<()> {
+        let (drafter, target) = (&self.drafter, &targets[self.drafter.target]);
+        let is_shadow = !target.desc.has_color();
+        for squad in squads(self.seen) {
+            let model = drafter.models[squad[0].key.source as usize];
+            let draws = if is_shadow { &model.shadow } else { &model.opaque };
+            drafter
+                .draft(squad, draws, target, ring, |state, record| list.push(state, &[record]))?;
+        }
+
+        let mut kept = 0;
+        for index in 0..self.seen.len() {
+            if !is_shadow
+                && !drafter.models[self.seen[index].key.source as usize].blended.is_empty()
+            {
+                self.seen.swap(kept, index);
+                kept += 1;
+            }
+        }
+        self.seen = &mut std::mem::take(&mut self.seen)[..kept];
+        self.seen
+            .sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then(a.avatar.cmp(&b.avatar)));
+        Ok(())
+    }
+
+    /// Gives their place in the order to the avatars that are further than `depth`.
+    pub(crate) fn queue_blended(&mut self, depth: f32, waves: &mut Waves) {
+        while let Some(seen) = self.seen.get_mut(self.queued).filter(|seen| seen.depth > depth) {
+            seen.key.wave = waves.place(seen.rect);
+            self.queued += 1;
+        }
+    }
+
+    pub(crate) fn draw_blended(
+        self,
+        Shared { ring, targets, .. }: &mut Shared,
+        steps: &mut Steps<u32>,
+    ) -> Result<()> {
+        let (drafter, target) = (&self.drafter, &targets[self.drafter.target]);
+        for squad in squads(self.seen) {
+            let draws = &drafter.models[squad[0].key.source as usize].blended;
+            steps.begin(squad[0].key.wave);
+            drafter.draft(squad, draws, target, ring, |state, record| steps.push(state, record))?;
+        }
+        Ok(())
+    }
+}
+
+fn squads(seen: &mut [Seen]) -> impl Iterator<Item = &[Seen]> {
+    seen.sort_unstable_by(|a, b| {
+        a.key
+            .cmp(&b.key)
+            .then(b.pixels_per_metre.total_cmp(&a.pixels_per_metre))
+            .then(a.avatar.cmp(&b.avatar))
+    });
+    seen.chunk_by(|a, b| a.key == b.key)
+}
+
+/// What all squads of a view have in common.
+struct Drafter<'a> {
+    /// The model of each source.
+    models: Vec<&'a Model>,
+    avatars: &'a [Placed],
+    target: usize,
+    uniform: (vk::DescriptorSet, u32),
+    mirrors: bool,
+    height_px: f32,
+    detail_px: f32,
+}
+
+impl Drafter<'_> {
+    /// Writes a squad's instances, and hands on the records of each of its draws.
+    fn draft(
+        &self,
+        squad: &[Seen],
+        draws: &[Draw],
+        target: &BuiltTarget,
+        ring: &mut Ring,
+        mut emit: impl FnMut(&DrawState, Record),
+    ) -> Result<()> {
+        let (key, chunk) = (squad[0].key, self.avatars[squad[0].avatar as usize].chunk);
+        let model = self.models[key.source as usize];
+        let (instances, first) = self.write_instances(squad, ring)?;
+        // The end of the instances on which so many metres, and so many pixels more, would show.
+        let showing = |metres: f32, pixels: f32| {
+            first
+                + squad.partition_point(|seen| {
+                    metres * seen.pixels_per_metre + pixels >= self.detail_px
+                }) as u32
+        };
+        // A level serves from where its own error stops showing to where the next one's does.
+        let level_starts: [u32; LEVELS + 1] = std::array::from_fn(|level| match level {
+            0 => first,
+            _ if level == LEVELS || key.is_first_person => first + squad.len() as u32,
+            _ => showing(model.errors[level], 0.0),
+        });
+
+        let is_reversed = key.is_mirrored != self.mirrors;
+        for draw in draws {
+            let state = DrawState {
+                pipeline: target.mtoon.get(draw.coverage, draw.outline.is_some()),
+                layout: target.mtoon.layout,
+                sets: [self.uniform.0, chunk.storage, model.morphs, draw.material],
+                uniform_offset: Some(self.uniform.1),
+                geometry: model.geometry,
+                instances,
+                raster: Raster {
+                    cull: draw.cull,
+                    front: if is_reversed {
+                        vk::FrontFace::CLOCKWISE
+                    } else {
+                        vk::FrontFace::COUNTER_CLOCKWISE
+                    },
+                    depth_test: target.desc.depth_test(draw.outline.is_some()),
+                    depth_write: draw.writes_depth,
+                },
+            };
+            let end = draw
+                .outline
+                .map_or(u32::MAX, |[metres, heights]| showing(metres, heights * self.height_px));
+            for (level, third_person) in draw.third_person.iter().enumerate() {
+                let indices = if key.is_first_person { &draw.first_person } else { third_person };
+                let instances = level_starts[level]..level_starts[level + 1].min(end);
+                if !instances.is_empty() && !indices.is_empty() {
+                    emit(&state, Record::new(indices, instances));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns their buffer, and the index of the first.
+    fn write_instances(&self, squad: &[Seen], ring: &mut Ring) -> Result<(vk::Buffer, u32)> {
+        let buffer = ring.open(Ring::bytes::<Instance>(squad.len()))?.buffer;
+        let span = ring.take::<Instance>(squad.len());
+        for (index, seen) in squad.iter().enumerate() {
+            let Placed { instance, morph_reach, .. } = self.avatars[seen.avatar as usize];
+            let morphs_show = morph_reach * seen.pixels_per_metre >= self.detail_px;
+            ring.write(
+                span,
+                index,
+                &[if morphs_show { instance } else { instance.without_morphs() }],
+            );
+        }
+        Ok((buffer, span.first))
+    }
+}

@@ -1,0 +1,231 @@
+//! Memory for the data of one frame: a bump allocator for each frame in flight.
+
+use std::sync::Arc;
+
+use ash::vk::{self, BufferUsageFlags as BufferUsage};
+use bytemuck::Pod;
+use gpu_allocator::MemoryLocation;
+
+use crate::{
+    Options,
+    error::{Error, Result},
+    gpu::{Buffer, Commands, DescriptorPool, Gpu, Resource, SetLayout},
+};
+
+const FIRST_CHUNK: usize = 256 << 10;
+/// The size of the uniform block that [`Bindings::uniform`] shows.
+pub(crate) const UNIFORM_BYTES: usize = size_of::<throng_shaders::mtoon::View>();
+
+/// Bytes reserved in the current frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    chunk: u32,
+    offset: u32,
+    /// Where it starts, for a shader that sees the whole chunk as an array of its elements.
+    pub(crate) first: u32,
+}
+
+/// Data that is yet to be copied to its span.
+pub(crate) type Pending<'a> = (Span, &'a [u8]);
+
+/// The ways to read a chunk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Bindings {
+    /// Tells it from the frame's other chunks.
+    pub(crate) number: u32,
+    pub(crate) buffer: vk::Buffer,
+    /// One uniform block, at a dynamic offset.
+    pub(crate) uniform: vk::DescriptorSet,
+    /// All of the chunk, three times over, so that a shader can see it as arrays of three types.
+    pub(crate) storage: vk::DescriptorSet,
+}
+
+struct Chunk {
+    mapped: Buffer,
+    /// What draws read instead, where `mapped` lies across the bus.
+    device_copy: Option<Buffer>,
+    used: usize,
+    bindings: Bindings,
+    _pool: DescriptorPool,
+}
+
+pub(crate) struct Ring {
+    gpu: Arc<Gpu>,
+    /// The chunks of each frame in flight. The current frame's come first.
+    frames: Box<[Vec<Chunk>]>,
+    /// The chunk being filled.
+    current: usize,
+    /// The size of the next new chunk.
+    chunk_size: usize,
+    max_chunk_size: usize,
+    force_staging: bool,
+    pub(crate) uniform_layout: SetLayout,
+    pub(crate) storage_layout: SetLayout,
+}
+
+impl Ring {
+    pub(crate) fn new(gpu: &Arc<Gpu>, options: &Options) -> Result<Self> {
+        let limit = options.max_frame_buffer.min(gpu.limits.max_storage_buffer_range);
+        let max_chunk_size = (limit as usize).max(FIRST_CHUNK);
+        Ok(Self {
+            gpu: gpu.clone(),
+            frames: (0..options.frames_in_flight).map(|_| Vec::new()).collect(),
+            current: 0,
+            chunk_size: FIRST_CHUNK,
+            max_chunk_size,
+            force_staging: options.force_staging,
+            uniform_layout: SetLayout::new(gpu, &[vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC])?,
+            storage_layout: SetLayout::new(gpu, &[vk::DescriptorType::STORAGE_BUFFER; 3])?,
+        })
+    }
+
+    /// Reuses the chunks of the oldest frame, which the host has promised to be finished.
+    pub(crate) fn begin_frame(&mut self) {
+        // Each chunk splits draw calls, so those that the crowd has outgrown make way for one.
+        self.frames[0].retain(|chunk| chunk.mapped.size() >= self.chunk_size);
+        self.frames[0].iter_mut().for_each(|chunk| chunk.used = 0);
+        self.current = 0;
+    }
+
+    /// Records the copies to device memory, if any are needed, and moves on.
+    pub(crate) fn end_frame(&mut self, commands: &Commands<'_>) {
+        for chunk in self.frames[0].iter().filter(|chunk| chunk.used > 0) {
+            if let Some(device_copy) = &chunk.device_copy {
+                commands.copy_buffer(&chunk.mapped, device_copy, 0..chunk.used);
+            }
+        }
+        self.frames.rotate_left(1);
+    }
+
+    /// The most that `take` uses for so many elements.
+    pub(crate) const fn bytes<T>(count: usize) -> usize {
+        (count + 1) * size_of::<T>()
+    }
+
+    /// Says that about so many bytes are to come, so that they need not be split over chunks.
+    pub(crate) fn expect(&mut self, bytes: usize) -> Result<()> {
+        let unused = self.frames[0].get(self.current).is_none_or(|chunk| chunk.used == 0);
+        if bytes <= self.max_chunk_size || unused {
+            self.open(bytes.min(self.max_chunk_size))?;
+        }
+        Ok(())
+    }
+
+    /// Makes room for so many bytes in one chunk, from which `take` then reserves.
+    pub(crate) fn open(&mut self, bytes: usize) -> Result<Bindings> {
+        while let Some(chunk) = self.frames[0].get(self.current) {
+            if chunk.used + bytes <= chunk.mapped.size() {
+                return Ok(Bindings { number: self.current as u32, ..chunk.bindings });
+            }
+            self.current += 1;
+        }
+        if bytes > self.max_chunk_size {
+            return Err(Error::OutOfMemory);
+        }
+        let whole_frame = bytes + self.frames[0].iter().map(|chunk| chunk.used).sum::<usize>();
+        let size = whole_frame.next_power_of_two().clamp(self.chunk_size, self.max_chunk_size);
+        let chunk = self.new_chunk(size)?;
+        self.frames[0].push(chunk);
+        self.chunk_size = size;
+        self.open(bytes)
+    }
+
+    /// Reserves elements in the room that `open` made.
+    pub(crate) fn take<T>(&mut self, count: usize) -> Span {
+        self.take_aligned(count * size_of::<T>(), size_of::<T>())
+    }
+
+    fn take_aligned(&mut self, bytes: usize, stride: usize) -> Span {
+        let chunk = &mut self.frames[0][self.current];
+        let first = chunk.used.div_ceil(stride);
+        chunk.used = first * stride + bytes;
+        debug_assert!(chunk.used <= chunk.mapped.size());
+        Span { chunk: self.current as u32, offset: (first * stride) as u32, first: first as u32 }
+    }
+
+    /// Takes room for `values`, and leaves the copying to [`copy_all`](Self::copy_all).
+    pub(crate) fn defer<'a, T: Pod>(
+        &mut self,
+        values: &'a [T],
+        list: &mut Vec<Pending<'a>>,
+    ) -> u32 {
+        let span = self.take::<T>(values.len());
+        if !values.is_empty() {
+            list.push((span, bytemuck::cast_slice(values)));
+        }
+        span.first
+    }
+
+    /// Takes room for `values` and copies them there.
+    pub(crate) fn push<T: Pod>(&mut self, values: &[T]) -> u32 {
+        let span = self.take::<T>(values.len());
+        self.write(span, 0, values);
+        span.first
+    }
+
+    /// Adds a uniform block. Returns its set and dynamic offset.
+    pub(crate) fn push_uniform<T: Pod>(&mut self, block: &T) -> Result<(vk::DescriptorSet, u32)> {
+        let alignment = self.gpu.limits.min_uniform_buffer_offset_alignment as usize;
+        let bindings = self.open(UNIFORM_BYTES + alignment)?;
+        let span = self.take_aligned(UNIFORM_BYTES, alignment);
+        self.write(span, 0, bytemuck::bytes_of(block));
+        Ok((bindings.uniform, span.offset))
+    }
+
+    /// Fills a span from its element `index` on.
+    pub(crate) fn write<T: Pod>(&mut self, span: Span, index: usize, values: &[T]) {
+        let start = span.offset as usize + index * size_of::<T>();
+        let memory = self.frames[0][span.chunk as usize].mapped.mapped();
+        memory[start..][..size_of_val(values)].copy_from_slice(bytemuck::cast_slice(values));
+    }
+
+    /// Copies on the caller's rayon pool. The list is in the order in which it was taken.
+    pub(crate) fn copy_all(&mut self, list: &[Pending<'_>]) {
+        for run in list.chunk_by(|(a, _), (b, _)| a.chunk == b.chunk) {
+            copy_run(self.frames[0][run[0].0.chunk as usize].mapped.mapped(), 0, run);
+        }
+    }
+
+    fn new_chunk(&self, size: usize) -> Result<Chunk> {
+        let gpu = &self.gpu;
+        let usage = BufferUsage::UNIFORM_BUFFER
+            | BufferUsage::STORAGE_BUFFER
+            | BufferUsage::VERTEX_BUFFER
+            | BufferUsage::INDIRECT_BUFFER
+            | BufferUsage::TRANSFER_SRC
+            | BufferUsage::TRANSFER_DST;
+        let mapped = Buffer::new(gpu, "throng frame", size, usage, MemoryLocation::CpuToGpu)?;
+        let device_copy = (self.force_staging || !mapped.is_device_local())
+            .then(|| Buffer::new(gpu, "throng frame copy", size, usage, MemoryLocation::GpuOnly))
+            .transpose()?;
+
+        let buffer = device_copy.as_ref().unwrap_or(&mapped).raw();
+        let first = |size| Resource::Buffer { buffer, offset: 0, size };
+        let mut pool =
+            DescriptorPool::new(gpu, &[(&self.uniform_layout, 1), (&self.storage_layout, 1)])?;
+        let bindings = Bindings {
+            number: 0,
+            buffer,
+            uniform: pool.add(&self.uniform_layout, &[first(UNIFORM_BYTES)])?,
+            storage: pool.add(&self.storage_layout, &[first(size); 3])?,
+        };
+        Ok(Chunk { mapped, device_copy, used: 0, bindings, _pool: pool })
+    }
+}
+
+/// `memory` is the part of a chunk from byte `start` on.
+fn copy_run(memory: &mut [u8], start: usize, run: &[Pending<'_>]) {
+    /// Below this, waking another thread costs more than it saves.
+    const TASK_BYTES: u32 = 256 << 10;
+    let position = |span: Span| span.offset as usize - start;
+    if run[run.len() - 1].0.offset - run[0].0.offset < TASK_BYTES {
+        for &(span, bytes) in run {
+            memory[position(span)..][..bytes.len()].copy_from_slice(bytes);
+        }
+        return;
+    }
+    let (front, back) = run.split_at(run.len() / 2);
+    let middle = position(back[0].0);
+    let (low, high) = memory.split_at_mut(middle);
+    rayon::join(|| copy_run(low, start, front), || copy_run(high, start + middle, back));
+}
