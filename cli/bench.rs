@@ -98,8 +98,9 @@ fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
     workloads.iter_mut().try_for_each(|workload| workload.populate())?;
     let bytes_per_avatar = heap_bytes().saturating_sub(heap_before) / instances;
 
-    let mut studio =
-        (options.mode == Mode::Draw).then(|| Studio::new(options.detail_px)).transpose()?;
+    let mut studio = (options.mode == Mode::Draw)
+        .then(|| Studio::new(&workloads, options.detail_px))
+        .transpose()?;
     time_frames(&mut workloads, studio.as_mut(), WARM_UP_FRAMES)?;
     studio.as_mut().map(Studio::take_figures);
     let mut times = time_frames(&mut workloads, studio.as_mut(), options.frames.get())?;

@@ -12,6 +12,11 @@ pub(crate) const DT: f32 = 1.0 / 60.0;
 /// The size of the picture that a workload is laid out for in [`Mode::Draw`].
 pub(crate) const SCREEN: [u32; 2] = [1280, 720];
 
+/// The size of each workload's part of the picture, where so many stand side by side.
+pub(crate) fn screen_share(workloads: usize) -> [u32; 2] {
+    [SCREEN[0] / workloads.max(1) as u32, SCREEN[1]]
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Mode {
@@ -31,6 +36,8 @@ pub(crate) struct Setup {
     /// A motion of this family, in place of the default one.
     pub(crate) animation: Option<PathBuf>,
     pub(crate) mode: Mode,
+    /// The size of its part of the picture.
+    pub(crate) screen: [u32; 2],
     /// Load the model again for every avatar.
     pub(crate) distinct: bool,
     pub(crate) simd: SimdLevel,
@@ -109,7 +116,8 @@ impl CrowdOptions {
                 .animation
                 .clone()
                 .filter(|path| !mixed || ModelName::new(path).family() == family);
-            let setup = Setup { models, instances, animation, mode, distinct, simd };
+            let screen = screen_share(if instances < self.instances.get() { 2 } else { 1 });
+            let setup = Setup { models, instances, animation, mode, screen, distinct, simd };
             workloads.push(family::workload(family, setup)?);
         }
         Ok(workloads)

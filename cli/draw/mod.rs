@@ -1,42 +1,47 @@
 //! All of the command that touches Vulkan.
 
-use anyhow::{Result, bail};
+mod script_view;
+mod studio;
+
+use std::env;
+
+use anyhow::{Context, Result};
 use image::RgbaImage;
+use throng_vulkan::{
+    Content, Light,
+    headless::{Headless, Output, Settings},
+};
 
-use crate::{family::AnyCrowd, script::Script, workload::Workload};
+pub(crate) use self::{
+    script_view::script_view,
+    studio::{DrawFigures, Studio},
+};
+use crate::family::AnyCrowd;
 
-/// Draws a crowd as the script's `view` says.
-pub(crate) fn script_view(_: &Script, _: AnyCrowd<'_>) -> Result<RgbaImage> {
-    bail!("drawing is not built yet")
+const VRM_BACKGROUND: [f32; 4] = [0.2, 0.4, 0.4, 1.0];
+const LIVE2D_BACKGROUND: [f32; 4] = [0.5, 0.5, 0.5, 1.0];
+const SUN: Light = Light::Directional { direction: [0.75, 0.5, 0.45], color: [0.9; 3] };
+const AMBIENT: [f32; 3] = [0.1; 3];
+
+/// A host for one frame at a time. With `THRONG_VALIDATE=1`, any validation message is an error.
+fn settings(size: [u32; 2], output: Output) -> Settings {
+    let mut settings = Settings::new(size);
+    settings.output = output;
+    settings.validate =
+        env::var_os("THRONG_VALIDATE").is_some_and(|value| !value.is_empty() && value != "0");
+    settings.renderer.frames_in_flight = 1;
+    settings
 }
 
-#[derive(Default, serde::Serialize)]
-pub(crate) struct DrawFigures {}
-
-/// Draws the workloads of `bench` and `demo`.
-pub(crate) struct Studio;
-
-impl Studio {
-    pub(crate) fn new(_detail_px: f32) -> Result<Self> {
-        bail!("drawing is not built yet")
+fn content(crowd: AnyCrowd<'_>) -> Content<'_> {
+    match crowd {
+        AnyCrowd::Vrm(crowd) => Content::Vrm(crowd),
+        AnyCrowd::Live2d(crowd) => Content::Live2d(crowd),
     }
+}
 
-    /// Draws one frame and waits for it.
-    pub(crate) fn draw(&mut self, _: &[Box<dyn Workload>]) -> Result<()> {
-        bail!("drawing is not built yet")
-    }
-
-    /// The last frame.
-    pub(crate) fn picture(&mut self) -> Result<RgbaImage> {
-        bail!("drawing is not built yet")
-    }
-
-    /// The figures of the frames since the last call.
-    pub(crate) fn take_figures(&mut self) -> DrawFigures {
-        DrawFigures::default()
-    }
-
-    pub(crate) fn device_name(&self) -> &str {
-        ""
-    }
+/// The last frame, with the straight alpha that a PNG has.
+fn picture(host: &mut Headless, [width, height]: [u32; 2]) -> Result<RgbaImage> {
+    RgbaImage::from_raw(width, height, host.straight_pixels()?)
+        .context("the picture has the wrong size")
 }

@@ -14,7 +14,7 @@ use throng_core::{
 use crate::{
     family::{AnyCrowd, ModelName},
     output,
-    workload::{Checksum, DT, Mode, SCREEN, Setup, Workload},
+    workload::{Checksum, DT, Mode, Setup, Workload},
 };
 
 /// From one avatar's place in the motion to the next one's.
@@ -104,8 +104,8 @@ fn idle_motion(model: &Model) -> Option<Motion> {
 }
 
 /// One of `count` cells that fill the screen row by row from its bottom left, in pixels.
-fn cell(number: usize, count: usize) -> Bounds {
-    let [width, height] = SCREEN.map(|side| side as f32);
+fn cell(number: usize, count: usize, screen: [u32; 2]) -> Bounds {
+    let [width, height] = screen.map(|side| side as f32);
     let columns = (count as f32 * width / height).sqrt().ceil() as usize;
     let size = [width / columns as f32, height / count.div_ceil(columns) as f32];
     let min = [(number % columns) as f32 * size[0], (number / columns) as f32 * size[1]];
@@ -114,14 +114,14 @@ fn cell(number: usize, count: usize) -> Bounds {
 
 impl Workload for Live2dWorkload {
     fn populate(&mut self) -> Result<()> {
-        let Setup { models, instances, animation, distinct, .. } = &self.setup;
+        let Setup { models, instances, animation, distinct, screen, .. } = &self.setup;
         for number in 0..*instances {
             let actor = match number % models.len() {
                 turn if *distinct => Actor::load(&models[turn], animation.as_deref())?,
                 turn => self.actors[turn].clone(),
             };
             let placement =
-                Placement::fitting(actor.model.canvas().bounds, cell(number, *instances));
+                Placement::fitting(actor.model.canvas().bounds, cell(number, *instances, *screen));
             self.avatars.push(actor.spawn(&mut self.crowd, number, placement)?);
         }
         Ok(())

@@ -1,0 +1,132 @@
+//! Draws the workloads of `bench` and `demo`.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use image::RgbaImage;
+use serde::Serialize;
+use throng_vulkan::{
+    Camera, FrameStats, Lighting, View,
+    headless::{Headless, Output},
+};
+
+use super::{AMBIENT, LIVE2D_BACKGROUND, SUN, VRM_BACKGROUND, content, picture, settings};
+use crate::{
+    bench::milliseconds,
+    family::AnyCrowd,
+    workload::{SCREEN, Workload, screen_share},
+};
+
+/// The counts are those of the last frame.
+#[derive(Serialize)]
+pub(crate) struct DrawFigures {
+    device: String,
+    /// The mean time to prepare, record and submit a frame.
+    record_ms: f64,
+    draw_calls: usize,
+    draw_records: usize,
+    triangles: u64,
+    mask_passes: usize,
+    layer_passes: usize,
+}
+
+pub(crate) struct Studio {
+    host: Headless,
+    background: [f32; 4],
+    detail_px: f32,
+    last: FrameStats,
+    recording: Duration,
+    frames: u32,
+}
+
+impl Studio {
+    pub(crate) fn new(workloads: &[Box<dyn Workload>], detail_px: f32) -> Result<Self> {
+        let has_vrm = workloads.iter().any(|workload| matches!(workload.crowd(), AnyCrowd::Vrm(_)));
+        let (output, background) = if has_vrm {
+            (Output::Srgb, VRM_BACKGROUND)
+        } else {
+            (Output::Unorm, LIVE2D_BACKGROUND)
+        };
+        let mut settings = settings(SCREEN, output);
+        settings.renderer.simplify_meshes = detail_px > 0.0;
+        let host = Headless::new(&settings)?;
+        Ok(Self {
+            host,
+            background,
+            detail_px,
+            last: FrameStats::default(),
+            recording: Duration::ZERO,
+            frames: 0,
+        })
+    }
+
+    /// Draws one frame and waits for it. Several workloads stand side by side.
+    pub(crate) fn draw(&mut self, workloads: &[Box<dyn Workload>]) -> Result<()> {
+        let start = Instant::now();
+        let contents: Vec<_> = workloads.iter().map(|workload| content(workload.crowd())).collect();
+        let numbers: Vec<_> = (0..workloads.len()).collect();
+        let size = screen_share(workloads.len());
+        let view = |(workload, only): (&dyn Workload, _)| -> View<'_> {
+            let only: &[usize] = only;
+            let mut view = self.host.view(camera(workload.crowd(), size));
+            (view.origin, view.size, view.only) = ([only[0] as u32 * size[0], 0], size, Some(only));
+            (view.lighting, view.detail_px) = (Lighting::new(&[SUN], AMBIENT), self.detail_px);
+            view
+        };
+        let views: Vec<_> =
+            workloads.iter().map(AsRef::as_ref).zip(numbers.chunks(1)).map(view).collect();
+        self.last = self.host.draw(self.background, &contents, &views)?;
+        self.recording += start.elapsed();
+        self.frames += 1;
+        Ok(self.host.wait()?)
+    }
+
+    /// The last frame.
+    pub(crate) fn picture(&mut self) -> Result<RgbaImage> {
+        picture(&mut self.host, SCREEN)
+    }
+
+    /// The figures of the frames since the last call.
+    pub(crate) fn take_figures(&mut self) -> DrawFigures {
+        let FrameStats { draw_calls, draw_records, triangles, mask_passes, layer_passes, .. } =
+            self.last;
+        let record_ms = milliseconds(self.recording) / f64::from(self.frames.max(1));
+        (self.recording, self.frames) = (Duration::ZERO, 0);
+        let device = self.device_name().to_owned();
+        DrawFigures {
+            device,
+            record_ms,
+            draw_calls,
+            draw_records,
+            triangles,
+            mask_passes,
+            layer_passes,
+        }
+    }
+
+    pub(crate) fn device_name(&self) -> &str {
+        self.host.device_name()
+    }
+}
+
+/// Shows a workload's whole crowd in a view of this size.
+fn camera(crowd: AnyCrowd<'_>, size: [u32; 2]) -> Camera {
+    let [width, height] = size.map(|side| side as f32);
+    match crowd {
+        AnyCrowd::Live2d(_) => Camera::flat([width / 2.0, height / 2.0], [width, height]),
+        AnyCrowd::Vrm(crowd) => {
+            let columns = (crowd.len() as f32).sqrt().ceil();
+            let position = [0.0, 1.0 + 0.8 * columns, 3.0 + 1.6 * columns];
+            // A view that is narrower than 4:3 zooms out to keep the grid's width.
+            let half_height = 15f32.to_radians().tan() * (4.0 / 3.0 * height / width).max(1.0);
+            let depths = [0.1, 10.0 + 4.0 * columns];
+            Camera::perspective(
+                position,
+                [0.0, 0.6, 0.0],
+                2.0 * half_height.atan(),
+                width / height,
+                depths,
+            )
+        }
+    }
+}
