@@ -66,6 +66,10 @@ pub(super) enum Action {
         yaw: f32,
         pitch: f32,
     },
+    LipSync {
+        file: PathBuf,
+        gain: Option<f32>,
+    },
     Play(PlayAction),
     Stop {
         layer: Option<u8>,

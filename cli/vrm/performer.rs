@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use glam::Quat;
 use throng_core::{
-    AvatarId, SimdLevel,
+    Audio, AvatarId, SimdLevel,
     vrm::{
         self, AvatarMut, Bone, Clip, Collider, Crowd, Document, Gaze, LoadOptions, Model,
         Placement, Play, SpringJoint, SpringOptions,
@@ -140,6 +140,9 @@ impl Performer for Stage {
                 time.map(|time| avatar.seek(layer, time)).transpose()?;
                 speed.map(|speed| avatar.set_speed(layer, speed)).transpose()?;
                 weight.map(|weight| avatar.set_weight(layer, weight)).transpose()?;
+            }
+            Action::LipSync { file, gain } => {
+                avatar.speak(&Audio::open(script.resolve(&file))?, gain.unwrap_or(3.0))?
             }
             Action::ResetSprings {} => avatar.reset_springs(),
             Action::Play(play) => self.play(&play, script)?,

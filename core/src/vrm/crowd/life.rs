@@ -1,5 +1,7 @@
 //! What a face does by itself.
 
+use crate::{Audio, audio::AudioCursor};
+
 const CLOSING: f64 = 0.06;
 const CLOSED: f64 = 0.04;
 const OPENING: f64 = 0.14;
@@ -12,6 +14,16 @@ pub(super) struct Life {
     seed: u64,
     /// The expression that blinks.
     blink: Option<usize>,
+    speech: Option<Speech>,
+}
+
+struct Speech {
+    cursor: AudioCursor,
+    gain: f32,
+    /// The expression that opens the mouth.
+    mouth: usize,
+    /// Its weight, which stays while no time passes.
+    weight: f32,
 }
 
 impl Life {
@@ -23,10 +35,28 @@ impl Life {
         self.blink = expression;
     }
 
+    pub(super) fn speak(&mut self, audio: &Audio, gain: f32, mouth: usize) {
+        self.speech = Some(Speech { cursor: AudioCursor::new(audio), gain, mouth, weight: 0.0 });
+    }
+
+    pub(super) fn stop_speaking(&mut self) {
+        self.speech = None;
+    }
+
+    /// A recording that is used up stays, silent, since a frame must not free memory.
+    pub(super) fn advance(&mut self, dt: f32) {
+        if let Some(speech) = self.speech.as_mut().filter(|_| dt > 0.0) {
+            speech.weight = speech.cursor.advance(dt).map_or(0.0, |level| level * speech.gain);
+        }
+    }
+
     /// Raises the weights of the expressions that it drives.
-    pub(super) fn apply(&mut self, time: f64, weights: &mut [f32]) {
+    pub(super) fn apply(&self, time: f64, weights: &mut [f32]) {
         if let Some(blink) = self.blink {
             weights[blink] = weights[blink].max(blink_weight(self.seed, time));
+        }
+        if let Some(Speech { mouth, weight, .. }) = self.speech {
+            weights[mouth] = weights[mouth].max(weight);
         }
     }
 }

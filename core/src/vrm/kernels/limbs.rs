@@ -77,7 +77,7 @@ fn solve([root, middle, end]: [Vec3; 3], fold: Vec3, goal: &Goal) -> Option<(Qua
     let mut swing = Quat::from_rotation_arc(new_line, line);
     if let Some(pole) = goal.pole {
         // In the limb's plane and at right angles to its line, on the side of the middle joint.
-        let outward = line.cross(swing * aside.cross(upper));
+        let outward = line.cross(swing * upper.cross(aside));
         let wanted = (pole - root).reject_from_normalized(line);
         swing =
             Quat::from_axis_angle(line, line.dot(outward.cross(wanted)).atan2(outward.dot(wanted)))

@@ -2,7 +2,7 @@
 
 use super::AvatarMut;
 use crate::{
-    Error,
+    Audio, Error,
     lanes::Lanes,
     vrm::{ExpressionId, Gaze, MaterialColor, MorphId},
 };
@@ -79,5 +79,27 @@ impl AvatarMut<'_> {
     pub fn set_auto_blink(&mut self, on: bool) {
         let blink = self.model.rig().face.expression("blink").filter(|_| on);
         self.row.state.extras_mut().life.set_blink(blink);
+    }
+
+    /// Opens its mouth to a recording, from the start and in place of any earlier one.
+    ///
+    /// In each update, `aa` is at least `gain` times the root mean square of the samples that `dt`
+    /// covers, over the recording's peak. A gain of 3 suits speech. For a live voice, set `aa` itself.
+    ///
+    /// # Errors
+    /// If the model has no `aa`, or the gain is negative or not finite.
+    pub fn speak(&mut self, audio: &Audio, gain: f32) -> Result<(), Error> {
+        Error::check_not_negative("gain", gain)?;
+        let mouth =
+            self.model.rig().face.expression("aa").ok_or(Error::Missing("mouth expression"))?;
+        self.row.state.extras_mut().life.speak(audio, gain, mouth);
+        Ok(())
+    }
+
+    /// Ends any [speech](Self::speak).
+    pub fn stop_speaking(&mut self) {
+        if let Some(extras) = &mut self.row.state.extras {
+            extras.life.stop_speaking();
+        }
     }
 }

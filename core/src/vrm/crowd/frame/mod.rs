@@ -123,6 +123,9 @@ struct Frame<'a, 'row, S> {
 impl<S: Simd> Frame<'_, '_, S> {
     fn advance(&mut self, times: Times) {
         self.row.instance[0].time += f64::from(times.pose);
+        if let Some(extras) = &mut self.row.state.extras {
+            extras.life.advance(times.pose);
+        }
         let pass = match self.row.state.extras.as_mut().and_then(|extras| extras.fixed_step.take())
         {
             None => self.advance_in_one_step(times),
@@ -240,7 +243,7 @@ impl<S: Simd> Frame<'_, '_, S> {
     fn finish(&mut self, pass: &Pass) {
         let (simd, rig, row, pose) = (self.simd, self.rig, &mut *self.row, &mut self.scratch.pose);
         let instance = &mut row.instance[0];
-        if let Some(extras) = &mut row.state.extras {
+        if let Some(extras) = &row.state.extras {
             extras.life.apply(instance.time, pose.values_mut());
         }
         row.morphs.copy_from_slice(&pose.values()[rig.values.morphs()]);
