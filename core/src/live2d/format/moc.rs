@@ -95,7 +95,7 @@ pub(crate) struct Shape<T> {
 }
 
 /// All of a keyform but its geometry.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Tint {
     pub(crate) opacity: f32,
     pub(crate) draw_order: f32,

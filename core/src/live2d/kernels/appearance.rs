@@ -15,7 +15,7 @@ use crate::{
     live2d::{
         Appearance,
         rig::{
-            geometry::{Geometry, Object},
+            geometry::{Geometry, Mesh, Object},
             keyforms::Track,
         },
     },
@@ -29,13 +29,16 @@ const DRAW_ORDER_LANE: usize = 7;
 /// What blend shapes are held to.
 const SHAPED_RANGE: [Lanes; 2] =
     [Lanes::splat(0.0), Lanes([1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1000.0])];
-/// What a mesh's inherited tint is held to: the colours alone.
-const INHERITED_RANGE: [Lanes; 2] = [
-    Lanes([0.0, 0.0, 0.0, f32::MIN, 0.0, 0.0, 0.0, f32::MIN]),
-    Lanes([1.0, 1.0, 1.0, f32::MAX, 1.0, 1.0, 1.0, f32::MAX]),
+/// What a mesh's tint is held to: with no parent deformer nothing, and with one the colours alone.
+const FINAL_RANGES: [[Lanes; 2]; 2] = [
+    [Lanes::splat(f32::MIN), Lanes::splat(f32::MAX)],
+    [
+        Lanes([0.0, 0.0, 0.0, f32::MIN, 0.0, 0.0, 0.0, f32::MIN]),
+        Lanes([1.0, 1.0, 1.0, f32::MAX, 1.0, 1.0, 1.0, f32::MAX]),
+    ],
 ];
 
-/// What geometry has to do for an object.
+/// What geometry has to do for a mesh.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Status {
     /// It or an ancestor is switched off or out of its keys, so it has no shape.
@@ -55,17 +58,24 @@ struct PartState {
     passed_opacity: f32,
 }
 
+#[derive(Clone, Copy, Default)]
+struct TinterState {
+    enabled: bool,
+    /// With its ancestors'.
+    tint: Lanes,
+}
+
 #[derive(Default)]
 pub(super) struct AppearanceSpace {
     parts: Vec<PartState>,
-    tints: Vec<Lanes>,
-    deformers: Vec<Status>,
+    tinters: Vec<TinterState>,
+    needed_deformers: Vec<bool>,
     meshes: Vec<Status>,
 }
 
 pub(super) struct Verdict<'a> {
     /// By slot.
-    pub(super) deformers: &'a [Status],
+    pub(super) needed_deformers: &'a [bool],
     pub(super) meshes: &'a [Status],
     /// Whether a draw order differs from the last frame's.
     pub(super) reordered: bool,
@@ -73,7 +83,7 @@ pub(super) struct Verdict<'a> {
 
 #[simd]
 pub(super) fn resolve<'a, S: Simd>(
-    simd: S,
+    _: S,
     geometry: &Geometry,
     values: Blender<S>,
     part_opacities: &[f32],
@@ -83,41 +93,43 @@ pub(super) fn resolve<'a, S: Simd>(
     let mut pass = Pass {
         values,
         parts: room(&mut space.parts, geometry.parts.len() + 1),
-        tints: room(&mut space.tints, geometry.deformers.len() + 1),
-        deformers: room(&mut space.deformers, geometry.deformers.len() + 1),
+        tinters: room(&mut space.tinters, geometry.tinters.len() + 1),
         reordered: false,
     };
     pass.parts[0] = PartState { enabled: true, opacity: 1.0, passed_opacity: 1.0 };
-    pass.tints[0].store(f32x8::load_array(simd, cast(NEUTRAL)));
-    pass.deformers[0] = Status::Unused;
-
+    pass.tinters[0] = TinterState { enabled: true, tint: cast(NEUTRAL) };
     let meshes = room(&mut space.meshes, geometry.meshes.len());
+    let needed = room(&mut space.needed_deformers, geometry.deformers.len() + 1);
+    needed.fill(false);
+
     pass.parts(geometry, part_opacities, outputs.part_orders);
     pass.offscreens(geometry, outputs.offscreens);
-    pass.deformers(geometry);
-    pass.meshes(geometry, outputs.drawables, meshes);
-    for (index, deformer) in geometry.deformers.iter().enumerate().rev() {
-        if pass.deformers[index + 1] == Status::Needed {
-            pass.deformers[deformer.object.deformer as usize] = Status::Needed;
-        }
+    pass.tinters(geometry);
+    for ((mesh, row), status) in
+        geometry.meshes.iter().zip(&mut *outputs.drawables).zip(&mut *meshes)
+    {
+        *status = pass.mesh(mesh, row);
+        needed[mesh.parent as usize] |= *status == Status::Needed;
     }
-    Verdict { deformers: pass.deformers, meshes, reordered: pass.reordered }
+    for (index, deformer) in geometry.deformers.iter().enumerate().rev() {
+        needed[deformer.parent as usize] |= needed[index + 1];
+    }
+    Verdict { needed_deformers: needed, meshes, reordered: pass.reordered }
 }
 
-struct Pass<'a, 'b, S> {
-    values: Blender<'b, S>,
+struct Pass<'a, S> {
+    values: Blender<'a, S>,
     parts: &'a mut [PartState],
-    tints: &'a mut [Lanes],
-    deformers: &'a mut [Status],
+    tinters: &'a mut [TinterState],
     reordered: bool,
 }
 
-impl<S: Simd> Pass<'_, '_, S> {
+impl<S: Simd> Pass<'_, S> {
     #[inline(always)]
     fn is_enabled(&self, object: &Object) -> bool {
         self.values.weights.in_range(object.gate)
             & self.parts[object.part as usize].enabled
-            & (self.deformers[object.deformer as usize] != Status::Disabled)
+            & self.tinters[object.tinter as usize].enabled
     }
 
     #[inline(always)]
@@ -138,7 +150,7 @@ impl<S: Simd> Pass<'_, '_, S> {
         const SUM: Lanes = Lanes([0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]);
         let simd = self.values.simd;
         let (own, parent) =
-            (self.own_tint(object.tint), self.tints[object.deformer as usize].load(simd));
+            (self.own_tint(object.tint), self.tinters[object.tinter as usize].tint.load(simd));
         (own * parent).mul_add(PRODUCT.load(simd), (own + parent) * SUM.load(simd))
     }
 
@@ -168,42 +180,32 @@ impl<S: Simd> Pass<'_, '_, S> {
     }
 
     #[inline(always)]
-    fn deformers(&mut self, geometry: &Geometry) {
-        for (slot, deformer) in (1..).zip(&geometry.deformers) {
-            self.deformers[slot] = Status::Disabled;
-            if self.is_enabled(&deformer.object) {
-                let tint = self.inherited_tint(&deformer.object);
-                self.tints[slot].store(tint);
-                self.deformers[slot] = Status::Unused;
-            }
+    fn tinters(&mut self, geometry: &Geometry) {
+        for (slot, object) in (1..).zip(&geometry.tinters) {
+            let tint = Lanes(self.inherited_tint(object).to_array());
+            self.tinters[slot] = TinterState { enabled: self.is_enabled(object), tint };
         }
     }
 
     #[inline(always)]
-    fn meshes(&mut self, geometry: &Geometry, rows: &mut [Appearance], statuses: &mut [Status]) {
-        for ((mesh, row), status) in geometry.meshes.iter().zip(rows).zip(statuses) {
-            let (object, last_order) = (&mesh.object, row.draw_order);
-            if self.is_enabled(object) {
-                let tint = self.inherited_tint(object);
-                let tint = if object.deformer == 0 { tint } else { clamp(tint, &INHERITED_RANGE) };
-                *row = cast(tint.to_array());
-                row.opacity *= self.parts[object.part as usize].passed_opacity;
-                row.draw_order = whole_order(row.draw_order);
-                *status = Status::Unused;
-                if row.is_visible() | mesh.always_needed {
-                    *status = Status::Needed;
-                    self.deformers[object.deformer as usize] = Status::Needed;
-                }
-            } else {
-                (*row, *status) = (DISABLED, Status::Disabled);
-            }
-            self.reordered |= row.draw_order != last_order;
+    fn mesh(&mut self, mesh: &Mesh, row: &mut Appearance) -> Status {
+        let (object, last_order) = (&mesh.object, row.draw_order);
+        if !self.is_enabled(object) {
+            *row = DISABLED;
+            self.reordered |= last_order != DISABLED.draw_order;
+            return Status::Disabled;
         }
+        let tint = clamp(self.inherited_tint(object), &FINAL_RANGES[usize::from(mesh.parent != 0)]);
+        *row = cast(tint.to_array());
+        row.opacity *= self.parts[object.part as usize].passed_opacity;
+        row.draw_order = whole_order(row.draw_order);
+        self.reordered |= row.draw_order != last_order;
+        if row.is_visible() | mesh.always_needed { Status::Needed } else { Status::Unused }
     }
 }
 
 /// The margin keeps a blend of equal orders from rounding down to the one below.
 #[inline(always)]
 fn whole_order(order: f32) -> f32 {
-    (order + 0.001) as i32 as f32
+    (order + 0.001).trunc()
 }

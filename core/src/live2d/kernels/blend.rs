@@ -92,6 +92,7 @@ impl<'a, S: Simd> Blender<'a, S> {
 
     /// Sums `N` keyforms in one pass over `sum`, to which it adds them if `ONTO`.
     #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "zipped iterators stay as calls in the loop")]
     fn sweep<const N: usize, const ONTO: bool>(
         &self,
         first: u32,
@@ -100,15 +101,15 @@ impl<'a, S: Simd> Blender<'a, S> {
     ) {
         let (simd, size) = (self.simd, sum.len());
         let mut forms = [&self.table.vectors[..0]; N];
-        for (form, corner) in forms.iter_mut().zip(corners) {
-            *form = self.form(first, corner, size);
+        for term in 0..N {
+            forms[term] = self.form(first, corners[term], size);
         }
-        for (index, sum) in sum.iter_mut().enumerate() {
+        for index in 0..size {
             let mut total = forms[0][index].load(simd) * corners[0].weight;
-            for (form, corner) in forms.iter().zip(corners).skip(1) {
-                total = form[index].load(simd).mul_add(corner.weight, total);
+            for term in 1..N {
+                total = forms[term][index].load(simd).mul_add(corners[term].weight, total);
             }
-            sum.store(if ONTO { total + sum.load(simd) } else { total });
+            sum[index].store(if ONTO { total + sum[index].load(simd) } else { total });
         }
     }
 }

@@ -9,6 +9,7 @@ use super::{
     order::{self, OrderSpace},
     room,
     spaces::{self, DeformerSpace},
+    warp::Cells,
     weights::{self, WeightSpace},
 };
 use crate::{
@@ -36,6 +37,7 @@ pub(crate) struct DeformSpace {
     order: OrderSpace,
     /// The points of one object in its parent's space.
     blended: Vec<Lanes>,
+    cells: Vec<Cells>,
 }
 
 pub(crate) fn deform(
@@ -75,15 +77,24 @@ fn run_passes<S: Simd>(
     }
 
     let blended = room(&mut space.blended, geometry.widest_quads);
+    let cells = room(&mut space.cells, geometry.widest_quads);
     let spaces = spaces::resolve(
         simd,
         geometry,
         [values, points],
-        verdict.deformers,
-        blended,
+        verdict.needed_deformers,
+        (blended, cells),
         &mut space.deformers,
     );
-    meshes::place(simd, geometry, points, spaces, verdict.meshes, blended, outputs.vertices);
+    meshes::place(
+        simd,
+        geometry,
+        points,
+        spaces,
+        verdict.meshes,
+        (blended, cells),
+        outputs.vertices,
+    );
     meshes::glue(simd, geometry, values, verdict.meshes, outputs.vertices);
     *outputs.bounds = meshes::bounds(simd, geometry, outputs.drawables, outputs.vertices);
 }

@@ -4,7 +4,7 @@ use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::{appearance::Status, blend::Blender, spaces::Spaces};
+use super::{appearance::Status, blend::Blender, spaces::Spaces, warp::Cells};
 use crate::{
     lanes::Lanes,
     live2d::{Appearance, Bounds, rig::geometry::Geometry},
@@ -17,7 +17,7 @@ pub(super) fn place<S: Simd>(
     points: Blender<S>,
     spaces: Spaces,
     statuses: &[Status],
-    blended: &mut [Lanes],
+    (blended, cells): (&mut [Lanes], &mut [Cells]),
     vertices: &mut [Lanes],
 ) {
     for (mesh, status) in geometry.meshes.iter().zip(statuses) {
@@ -25,7 +25,7 @@ pub(super) fn place<S: Simd>(
         match status {
             Status::Needed => {
                 let local = points.points(mesh.points, &mut blended[..vertices.len()]);
-                spaces.map_quads(simd, mesh.object.deformer, local, vertices);
+                spaces.map_quads(simd, mesh.parent, local, vertices, cells);
             }
             // Collapsed to a point, it masks nothing.
             Status::Disabled if mesh.always_needed => vertices.fill(Lanes::default()),

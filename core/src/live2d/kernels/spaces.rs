@@ -6,7 +6,11 @@ use fearless_simd::{f32x8, mask32x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::{appearance::Status, blend::Blender, room, warp::Warp};
+use super::{
+    blend::Blender,
+    room,
+    warp::{Cells, Warp},
+};
 use crate::{
     lanes::{LANES, Lanes, TINY, sin_cos},
     live2d::rig::geometry::{Geometry, Grid, Map, PivotForm},
@@ -71,9 +75,12 @@ impl Spaces<'_> {
         slot: u32,
         input: &[Lanes],
         output: &mut [Lanes],
+        cells: &mut [Cells],
     ) {
         match self.spaces[slot as usize].map {
-            SpaceMap::Warp(ref grid) => Warp::new(grid, self.grids).map_quads(simd, input, output),
+            SpaceMap::Warp(ref grid) => {
+                Warp::new(grid, self.grids).map_quads(simd, input, output, cells)
+            }
             SpaceMap::Rigid { origin, x_axis, y_axis, .. } => {
                 let (origin, x_axis, y_axis) =
                     (pairs(simd, origin), pairs(simd, x_axis), pairs(simd, y_axis));
@@ -135,8 +142,8 @@ pub(super) fn resolve<'a, S: Simd>(
     simd: S,
     geometry: &Geometry,
     [values, points]: [Blender<S>; 2],
-    statuses: &[Status],
-    blended: &mut [Lanes],
+    needed: &[bool],
+    (blended, cells): (&mut [Lanes], &mut [Cells]),
     space: &'a mut DeformerSpace,
 ) -> Spaces<'a> {
     let pivots = room(&mut space.pivots, geometry.pivots.len());
@@ -146,15 +153,15 @@ pub(super) fn resolve<'a, S: Simd>(
     let spaces = room(&mut space.spaces, geometry.deformers.len() + 1);
     let grids = room(&mut space.grids, geometry.grid_quads);
     for (slot, deformer) in (1..).zip(&geometry.deformers) {
-        if statuses[slot] != Status::Needed {
+        if !needed[slot] {
             continue;
         }
-        let parent = deformer.object.deformer;
+        let parent = deformer.parent;
         spaces[slot] = match deformer.map {
             Map::Warp { grid, points: track } => {
                 let local = points.points(track, &mut blended[..grid.quads.len as usize]);
                 let (grids, own) = grids.split_at_mut(grid.quads.start as usize);
-                Spaces { spaces, grids }.map_quads(simd, parent, local, own);
+                Spaces { spaces, grids }.map_quads(simd, parent, local, own, cells);
                 Space { map: SpaceMap::Warp(grid), scale: spaces[parent as usize].scale }
             }
             Map::Rotation { pivot } => {

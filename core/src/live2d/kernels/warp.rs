@@ -9,11 +9,15 @@ use crate::{lanes::Lanes, live2d::rig::geometry::Grid};
 /// Within this distance of the unit square, a ring of cells joins the grid to its affine fit.
 const RING_WIDTH: f32 = 2.0;
 
+/// Where the cells of four points start among a grid's coordinates, each twice.
+pub(super) type Cells = [i32; 8];
+
 #[derive(Clone, Copy)]
 pub(super) struct Warp<'a> {
     /// Resolved to model units, row after row.
     points: &'a [Vec2],
     cells: [usize; 2],
+    cell_counts: Vec2,
     bilinear: bool,
 }
 
@@ -24,70 +28,108 @@ impl<'a> Warp<'a> {
         let points = bytemuck::cast_slice(grid.quads.of(grids));
         Self {
             points,
+            cell_counts: Vec2::new(grid.cells[0] as f32, grid.cells[1] as f32),
             cells: [grid.cells[0] as usize, grid.cells[1] as usize],
             bilinear: grid.bilinear,
         }
     }
 
+    /// Finding the cells and reading them are two passes. In one, each read would wait for a long
+    /// chain of arithmetic, and objects are too small for the processor to hide that.
     #[inline(always)]
-    pub(super) fn map_quads<S: Simd>(&self, simd: S, input: &[Lanes], output: &mut [Lanes]) {
-        let [across, down] = self.cells;
-        let cells = pairs(simd, Vec2::new(across as f32, down as f32));
-        let (last_cell, stride) = (cells - 1.0, across + 1);
-        let coordinates: &[f32] = bytemuck::cast_slice(self.points);
-        let (tops, bottoms) =
-            (&coordinates[..coordinates.len() - 2 * stride], &coordinates[2 * stride..]);
-        let steps = pairs(simd, Vec2::new(2.0, 2.0 * stride as f32));
+    pub(super) fn map_quads<S: Simd>(
+        &self,
+        simd: S,
+        input: &[Lanes],
+        output: &mut [Lanes],
+        cells: &mut [Cells],
+    ) {
+        let (output, cells) = (&mut output[..input.len()], &mut cells[..input.len()]);
+        let all_inside = self.find_cells(simd, input, output, cells);
+        match self.bilinear {
+            true => self.read_cells::<S, true>(simd, cells, output),
+            false => self.read_cells::<S, false>(simd, cells, output),
+        }
+        if !all_inside {
+            self.map_outsiders(bytemuck::cast_slice(input), bytemuck::cast_slice_mut(output));
+        }
+    }
 
-        for (input, output) in input.iter().zip(output) {
-            let scaled = input.load(simd) * cells;
+    /// Gives each point's nearest cell and its fractions in that, and whether all are inside.
+    #[inline(always)]
+    fn find_cells<S: Simd>(
+        &self,
+        simd: S,
+        input: &[Lanes],
+        fractions: &mut [Lanes],
+        cells: &mut [Cells],
+    ) -> bool {
+        let counts = pairs(simd, self.cell_counts);
+        let (last_cell, stride) = (counts - 1.0, 2.0 * (self.cell_counts.x + 1.0));
+        let mut inside = mask32x8::splat(simd, true);
+        for index in 0..input.len() {
+            let scaled = input[index].load(simd) * counts;
             let whole = scaled.floor();
-            // The precise maximum drops a NaN, which must not become an index.
-            let cell = whole.max_precise(0.0).min(last_cell);
-            let offsets = (cell * steps).to_int::<i32x8<S>>().to_array();
-            let offset =
-                |point: usize| (offsets[2 * point] + offsets[2 * point + 1]) as u32 as usize;
-            let starts = [offset(0), offset(1), offset(2), offset(3)];
+            let cell = whole.max(0.0).min(last_cell);
+            inside &= cell.simd_eq(whole);
+            fractions[index].store(scaled - cell);
+            let (column, row) = split_coordinates(cell);
+            cells[index] = row.mul_add(stride, column + column).to_int::<i32x8<S>>().to_array();
+        }
+        inside.all_true()
+    }
+
+    /// Both ways to fill a cell are the plane of its top left corner, plus a share of the twist by
+    /// which the opposite corner leaves that plane.
+    #[inline(always)]
+    fn read_cells<S: Simd, const BILINEAR: bool>(
+        &self,
+        simd: S,
+        cells: &[Cells],
+        points: &mut [Lanes],
+    ) {
+        let coordinates: &[f32] = bytemuck::cast_slice(self.points);
+        let bottoms = &coordinates[2 * (self.cells[0] + 1)..];
+        let (tops, last_start) = (
+            &coordinates[..bottoms.len()],
+            bottoms.len().checked_sub(4).expect("a grid has a cell"),
+        );
+        for index in 0..cells.len() {
+            // The minimum keeps a NaN's offset in range, and spares each read its bounds check.
+            let start = |point: usize| (cells[index][2 * point] as u32 as usize).min(last_start);
+            let starts = [start(0), start(1), start(2), start(3)];
             let (top_left, top_right) = edge_ends(simd, tops, starts);
             let (bottom_left, bottom_right) = edge_ends(simd, bottoms, starts);
 
-            // Both ways to fill a cell are the plane of its top left corner, plus a share of the
-            // twist by which the opposite corner leaves that plane.
-            let (s, t) = split_coordinates(scaled - cell);
-            let share = if self.bilinear { s * t } else { (s + t - 1.0).max(0.0) };
+            let (s, t) = split_coordinates(points[index].load(simd));
+            let share = if BILINEAR { s * t } else { (s + t - 1.0).max(0.0) };
             let (along, downward) = (top_right - top_left, bottom_left - top_left);
             let twist = bottom_right - bottom_left - along;
-            output.store(twist.mul_add(share, downward.mul_add(t, along.mul_add(s, top_left))));
-
-            let inside = cell.simd_eq(whole);
-            if inside.any_false() {
-                self.map_outsiders(input, output, inside.to_bitmask());
-            }
+            points[index]
+                .store(twist.mul_add(share, downward.mul_add(t, along.mul_add(s, top_left))));
         }
     }
 
     /// Few points lie outside their grid, so they are mapped again one by one.
     #[cold]
     #[inline(never)]
-    fn map_outsiders(&self, input: &Lanes, output: &mut Lanes, inside_lanes: u64) {
-        let (input, output): (&[Vec2; 4], &mut [Vec2; 4]) =
-            (bytemuck::cast_ref(input), bytemuck::cast_mut(output));
+    fn map_outsiders(&self, input: &[Vec2], output: &mut [Vec2]) {
         let fit = self.affine_fit();
-        for index in (0..4).filter(|index| inside_lanes >> (2 * index) & 0b11 != 0b11) {
-            output[index] = self.map_outside(input[index], &fit);
+        for (&point, output) in input.iter().zip(output).filter(|(point, _)| !is_inside(**point)) {
+            *output = self.map_outside(point, &fit);
         }
     }
 
     #[inline(always)]
     pub(super) fn map_point(&self, point: Vec2) -> Vec2 {
-        if !(point.cmpge(Vec2::ZERO) & point.cmplt(Vec2::ONE)).all() {
+        if !is_inside(point) {
             return self.map_outside(point, &self.affine_fit());
         }
         let ((column, s), (row, t)) =
             (cell_of(point.x, self.cells[0]), cell_of(point.y, self.cells[1]));
         let share = if self.bilinear { s * t } else { (s + t - 1.0).max(0.0) };
-        let corners = [(0, 0), (1, 0), (0, 1), (1, 1)];
-        interpolate(corners.map(|(x, y)| self.node(column + x, row + y)), s, t, share)
+        let node = |right, down| self.node(column + right, row + down);
+        interpolate([node(0, 0), node(1, 0), node(0, 1), node(1, 1)], s, t, share)
     }
 
     /// The ring's cells are always two triangles, even around a bilinear grid.
@@ -137,6 +179,11 @@ fn edge_ends<S: Simd>(simd: S, coordinates: &[f32], starts: [usize; 4]) -> (f32x
     let crossed = even.slide_within_blocks::<2>(odd);
     let first_of_two = mask32x8::from_slice(simd, &[-1, -1, 0, 0, -1, -1, 0, 0]);
     (first_of_two.select(even, crossed), first_of_two.select(crossed, odd))
+}
+
+#[inline(always)]
+fn is_inside(Vec2 { x, y }: Vec2) -> bool {
+    (x >= 0.0) & (x < 1.0) & (y >= 0.0) & (y < 1.0)
 }
 
 #[inline(always)]

@@ -96,8 +96,9 @@ fn within_range(value: f32, &Parameter { range, repeats }: &Parameter) -> f32 {
 /// None beyond the keys: nothing is extrapolated, and the object vanishes.
 fn locate(axis: &Axis, keys: &[f32], value: f32) -> Option<Place> {
     let keys = axis.keys.of(keys);
-    let next = keys.iter().position(|key| value < key + axis.snap)?;
-    if value > keys[next] - axis.snap {
+    // Counting, unlike searching, has no branch that depends on the value.
+    let next = keys.iter().filter(|&key| value >= key + axis.snap).count();
+    if value > keys.get(next)? - axis.snap {
         return Some(Place { key: next as u32, fraction: 0.0 });
     }
     match next.checked_sub(1) {

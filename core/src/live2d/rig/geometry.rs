@@ -6,7 +6,7 @@
 use super::{
     Span,
     keyforms::{Keyforms, POINTS_PER_QUAD, Track, quads},
-    keys::{Keys, KeysBuilder, NEVER},
+    keys::{CONSTANT, Keys, KeysBuilder, NEVER},
     order::DrawGroups,
 };
 use crate::{
@@ -21,6 +21,8 @@ pub(crate) struct Geometry {
     pub(crate) points: Keyforms,
     pub(crate) parts: Vec<Part>,
     pub(crate) deformers: Vec<Deformer>,
+    /// The few deformers that can tint, fade or disable what is below them.
+    pub(crate) tinters: Vec<Object>,
     pub(crate) pivots: Vec<Pivot>,
     pub(crate) meshes: Vec<Mesh>,
     pub(crate) glues: Vec<Glue>,
@@ -35,7 +37,7 @@ pub(crate) struct Geometry {
     pub(crate) y_sign: f32,
 }
 
-/// A part's or a deformer's index plus 1. Slot 0 is a neutral root, so no parent is optional.
+/// The index of a part, a deformer or a tinter, plus 1. Slot 0 is a neutral root, so no parent is optional.
 pub(crate) type Slot = u32;
 
 /// What parts, deformers and meshes have in common.
@@ -43,7 +45,8 @@ pub(crate) struct Object {
     /// The object is disabled while this binding is out of range.
     pub(crate) gate: u32,
     pub(crate) part: Slot,
-    pub(crate) deformer: Slot,
+    /// The nearest of the [tinters](Geometry::tinters) above it.
+    pub(crate) tinter: Slot,
     /// In the layout of an [`Appearance`](crate::live2d::Appearance).
     pub(crate) tint: Track,
 }
@@ -54,7 +57,7 @@ pub(crate) struct Part {
 }
 
 pub(crate) struct Deformer {
-    pub(crate) object: Object,
+    pub(crate) parent: Slot,
     pub(crate) map: Map,
 }
 
@@ -90,6 +93,7 @@ pub(crate) struct PivotForm {
 
 pub(crate) struct Mesh {
     pub(crate) object: Object,
+    pub(crate) parent: Slot,
     pub(crate) points: Track,
     /// Where it is in an avatar's vertices.
     pub(crate) quads: Span,
@@ -124,6 +128,7 @@ impl Geometry {
             points: Keyforms::default(),
             parts: Vec::new(),
             deformers: Vec::new(),
+            tinters: Vec::new(),
             pivots: Vec::new(),
             meshes: Vec::new(),
             glues: Vec::new(),
@@ -135,7 +140,13 @@ impl Geometry {
             widest_quads: 0,
             y_sign: if moc.canvas.y_down { -1.0 } else { 1.0 },
         };
-        let mut builder = Builder { moc, keys: KeysBuilder::new(moc), geometry };
+        let mut builder = Builder {
+            moc,
+            keys: KeysBuilder::new(moc),
+            geometry,
+            tinters: vec![0],
+            sure_parts: vec![true],
+        };
         moc.parts.iter().for_each(|part| builder.push_part(part));
         moc.deformers.iter().for_each(|deformer| builder.push_deformer(deformer));
         moc.meshes.iter().for_each(|mesh| builder.push_mesh(mesh));
@@ -158,6 +169,9 @@ struct Builder<'a> {
     moc: &'a Moc,
     keys: KeysBuilder<'a>,
     geometry: Geometry,
+    /// By slot: the tinter that a deformer passes on, and whether a part is always enabled.
+    tinters: Vec<Slot>,
+    sure_parts: Vec<bool>,
 }
 
 fn slot(index: Option<usize>) -> Slot {
@@ -178,9 +192,9 @@ impl Builder<'_> {
 
     fn object(&mut self, object: &moc::Object) -> Object {
         Object {
-            gate: if object.enabled { self.keys.binding(object.tint.binding) } else { NEVER },
+            gate: if object.enabled { self.keys.gate(object.tint.binding) } else { NEVER },
             part: slot(object.part),
-            deformer: slot(object.deformer),
+            tinter: self.tinters[slot(object.deformer) as usize],
             tint: self.tint(&object.tint),
         }
     }
@@ -201,13 +215,31 @@ impl Builder<'_> {
         (self.geometry.points.push(&mut self.keys, keyed, |form| quads(form, y_sign)), size)
     }
 
+    fn is_sure(&self, object: &Object) -> bool {
+        object.gate == CONSTANT && self.sure_parts[object.part as usize]
+    }
+
+    fn push_tinter(&mut self, deformer: &moc::Object) {
+        let tint = &deformer.tint;
+        let is_neutral =
+            tint.shapes.is_empty() && tint.forms.iter().all(|&form| form == moc::Tint::NEUTRAL);
+        let object = self.object(deformer);
+        if is_neutral && self.is_sure(&object) {
+            self.tinters.push(object.tinter);
+        } else {
+            self.geometry.tinters.push(object);
+            self.tinters.push(self.geometry.tinters.len() as Slot);
+        }
+    }
+
     fn push_part(&mut self, part: &moc::Part) {
         let object = self.object(&part.object);
+        self.sure_parts.push(self.is_sure(&object));
         self.geometry.parts.push(Part { object, is_offscreen: part.offscreen.is_some() });
     }
 
     fn push_deformer(&mut self, deformer: &moc::Deformer) {
-        let object = self.object(&deformer.object);
+        self.push_tinter(&deformer.object);
         let map = match deformer.kind {
             DeformerKind::Warp { cells, bilinear, ref grid } => {
                 let (points, size) = self.points(&deformer.object, grid);
@@ -230,7 +262,7 @@ impl Builder<'_> {
                 Map::Rotation { pivot: self.geometry.pivots.len() as u32 - 1 }
             }
         };
-        self.geometry.deformers.push(Deformer { object, map });
+        self.geometry.deformers.push(Deformer { parent: slot(deformer.object.deformer), map });
     }
 
     fn push_mesh(&mut self, mesh: &moc::Mesh) {
@@ -238,7 +270,8 @@ impl Builder<'_> {
         let (points, size) = self.points(&mesh.object, &mesh.vertices);
         let quads = Span::new(self.geometry.vertex_quads, size);
         self.geometry.vertex_quads += size;
-        self.geometry.meshes.push(Mesh { object, points, quads, always_needed: false });
+        let parent = slot(mesh.object.deformer);
+        self.geometry.meshes.push(Mesh { object, parent, points, quads, always_needed: false });
     }
 
     fn push_glue(&mut self, glue: &moc::Glue) {
@@ -249,7 +282,7 @@ impl Builder<'_> {
             weights: ends.map(|(_, weight)| weight),
         });
         let glue = Glue {
-            gate: self.keys.binding(glue.intensity.binding),
+            gate: self.keys.gate(glue.intensity.binding),
             meshes: glue.meshes.map(|mesh| mesh as u32),
             intensity: self.value(&glue.intensity, |&intensity| [intensity; 8]),
             pairs: Span::push(&mut self.geometry.glue_pairs, pairs),

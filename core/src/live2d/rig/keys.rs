@@ -81,6 +81,18 @@ impl<'a> KeysBuilder<'a> {
         compiled
     }
 
+    /// The same, or [`CONSTANT`] if its keys cover the ranges so that it is never outside them.
+    pub(super) fn gate(&mut self, binding: usize) -> u32 {
+        let covers = |&axis: &usize| {
+            let moc::Axis { parameter, keys } = &self.moc.axes[axis];
+            parameter.map(|parameter| &self.moc.parameters[parameter]).is_none_or(|parameter| {
+                parameter.min > keys[0] - parameter.snap
+                    && parameter.max < keys[keys.len() - 1] + parameter.snap
+            })
+        };
+        if self.moc.bindings[binding].iter().all(covers) { CONSTANT } else { self.binding(binding) }
+    }
+
     fn push_binding(&mut self, binding: usize) -> u32 {
         let (mut axes, mut stride, mut corners) = (Vec::new(), 1, 1);
         for &axis in &self.moc.bindings[binding] {
