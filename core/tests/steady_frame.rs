@@ -5,7 +5,7 @@
 use std::alloc::System;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, Stats, StatsAlloc};
-use throng_core::{Audio, vrm};
+use throng_core::{Audio, MemorySource, live2d, vrm};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -19,6 +19,7 @@ fn main() {
         // A thread allocates as it starts, and when it first looks for work.
         pool.broadcast(|_| rayon::yield_now());
         pool.install(vrm_crowd);
+        pool.install(live2d_crowd);
     }
     println!("steady frames allocate nothing: ok");
 }
@@ -74,6 +75,44 @@ fn vrm_crowd() {
         crowd
             .update_with(DT, |avatar| avatar.set_gaze(vrm::Gaze::Target([0.0, 1.0, 9.0])).unwrap())
             .unwrap();
+        events += crowd.drain_events().count();
+    });
+    assert!(events >= AVATARS);
+}
+
+fn live2d_crowd() {
+    use throng_samples::live2d::{Design, SETTINGS, avatar, avatar_cubism2, package};
+    let models = [avatar(), avatar_cubism2(), package(Design::random(1, 6).moc3(6))].map(|files| {
+        let source: MemorySource = files.into_iter().collect();
+        live2d::Model::from_source(&source, SETTINGS, &live2d::LoadOptions::default()).unwrap()
+    });
+    let speech = Audio::from_samples(&[0.5; 100], 1, 100).unwrap();
+
+    let mut crowd = live2d::Crowd::new();
+    for (number, model) in models.iter().cycle().take(AVATARS).enumerate() {
+        let id = crowd.spawn(model, live2d::Placement::IDENTITY).unwrap();
+        let mut avatar = crowd.avatar_mut(id).unwrap();
+        avatar.set_user_data(number as u64);
+        avatar.speak(&speech, 3.0).unwrap();
+        // One motion fades out, and one expression passes, while the allocator is watched.
+        for group in model.motion_groups() {
+            avatar.play_random(Some(&group.name), live2d::Play::looped()).unwrap();
+        }
+        if let [lasting, passing] = model.expressions() {
+            avatar.set_expression(lasting).unwrap();
+            avatar.set_expression_for(passing, 1.5).unwrap();
+        }
+    }
+
+    let (mut time, mut events) = (0.0, 0);
+    assert_steady("Live2D", || {
+        time += DT;
+        let control = |avatar: &mut live2d::AvatarMut| {
+            let sway = (time + avatar.user_data() as f32).sin();
+            avatar.look_at([sway, 0.0]).unwrap();
+            avatar.hold_parameter(avatar.model().parameters()[0].id, sway).unwrap();
+        };
+        crowd.update_with(DT, control).unwrap();
         events += crowd.drain_events().count();
     });
     assert!(events >= AVATARS);

@@ -54,6 +54,12 @@ impl<'a> Avatar<'a> {
         self.row
     }
 
+    /// A number of the host's own, 0 at first.
+    #[must_use]
+    pub fn user_data(&self) -> u64 {
+        self.state().user_data
+    }
+
     /// Where it stands.
     #[must_use]
     pub fn placement(&self) -> Placement {

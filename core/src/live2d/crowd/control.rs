@@ -32,6 +32,17 @@ impl<'a> AvatarMut<'a> {
         self.model
     }
 
+    /// A number of the host's own, 0 at first.
+    #[must_use]
+    pub fn user_data(&self) -> u64 {
+        self.row.state.user_data
+    }
+
+    /// Sets that number.
+    pub fn set_user_data(&mut self, user_data: u64) {
+        self.row.state.user_data = user_data;
+    }
+
     /// Runs a whole frame for this avatar alone, on the calling thread.
     pub fn update(&mut self, dt: f32) -> Result<(), Error> {
         check_dt(dt)?;

@@ -124,6 +124,8 @@ fn apply_in_turn(entries: &mut Vec<Showing>, dt: f32, parameters: &mut Values) {
 }
 
 fn apply_mixed(entries: &mut Vec<Showing>, dt: f32, parameters: &mut Values, space: &mut Vec<Mix>) {
+    // A passing expression starts a cross-fade by itself, and that frame must not allocate.
+    space.reserve(parameters.values.len().saturating_sub(space.len()));
     for entry in &mut *entries {
         entry.fade.advance(dt);
     }

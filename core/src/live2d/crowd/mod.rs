@@ -27,7 +27,7 @@ pub use self::{
 };
 use self::{
     stages::{Runner, Scratch},
-    state::{AvatarRow, Avatars, State},
+    state::{Avatars, State},
 };
 use super::{Model, Placement};
 use crate::{
@@ -146,8 +146,26 @@ impl Crowd {
     /// # Errors
     /// If `dt` is negative or not finite.
     pub fn update(&mut self, dt: f32) -> Result<(), Error> {
+        self.update_with(dt, |_| {})
+    }
+
+    /// As [`update`](Self::update), but first lets `control` set each avatar's inputs.
+    ///
+    /// It runs in parallel, while the avatar is in cache, so it scales where a loop over handles does
+    /// not. [`AvatarMut::user_data`] tells it which avatar it has.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite.
+    pub fn update_with(
+        &mut self,
+        dt: f32,
+        control: impl Fn(&mut AvatarMut<'_>) + Sync,
+    ) -> Result<(), Error> {
         check_dt(dt)?;
-        self.for_each(|runner, avatar| runner.update(avatar, dt));
+        self.for_each(&|avatar| {
+            control(avatar);
+            avatar.runner.update(&mut avatar.row, dt);
+        });
         Ok(())
     }
 
@@ -157,13 +175,13 @@ impl Crowd {
     /// If `dt` is negative or not finite.
     pub fn animate(&mut self, dt: f32) -> Result<(), Error> {
         check_dt(dt)?;
-        self.for_each(|runner, avatar| runner.animate(avatar, dt));
+        self.for_each(&|avatar| avatar.runner.animate(&mut avatar.row, dt));
         Ok(())
     }
 
     /// Makes the outputs from the parameters and part opacities as they are.
     pub fn deform(&mut self) {
-        self.for_each(|runner, avatar| runner.deform_if_enabled(avatar));
+        self.for_each(&|avatar| avatar.runner.deform_if_enabled(&mut avatar.row));
     }
 
     /// Runs one stage for all avatars, even those that have it switched off.
@@ -172,15 +190,17 @@ impl Crowd {
     /// If `dt` is negative or not finite.
     pub fn run_stage(&mut self, stage: Stage, dt: f32) -> Result<(), Error> {
         check_dt(dt)?;
-        self.for_each(|runner, avatar| runner.run(avatar, stage, dt));
+        self.for_each(&|avatar| avatar.runner.run(&mut avatar.row, stage, dt));
         Ok(())
     }
 
-    fn for_each(&mut self, work: impl Fn(&mut Runner, &mut AvatarRow) + Sync) {
+    fn for_each(&mut self, work: &(dyn Fn(&mut AvatarMut) + Sync)) {
         let (simd, timing) = (self.simd, self.timing);
         self.workers.run(&mut self.roster, |model, rows, scratch| {
-            let mut runner = Runner { rig: model.rig(), simd, timing, scratch };
-            rows.for_each(|mut avatar| work(&mut runner, &mut avatar));
+            for row in rows {
+                let runner = Runner { rig: model.rig(), simd, timing, scratch };
+                work(&mut AvatarMut { model, row, runner });
+            }
         });
     }
 

@@ -65,6 +65,12 @@ impl Play {
         Self { seamless: true, ..Self::looped() }
     }
 
+    /// The same with fades of this many seconds, in and out.
+    #[must_use]
+    pub fn fading(self, seconds: f32) -> Self {
+        Self { fade_in: Some(seconds), fade_out: Some(seconds), ..self }
+    }
+
     /// The same at this priority.
     #[must_use]
     pub fn with_priority(self, priority: Priority) -> Self {

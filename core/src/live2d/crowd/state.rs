@@ -47,6 +47,7 @@ arena! {
 
 pub(crate) struct State {
     pub(super) placement: Placement,
+    pub(super) user_data: u64,
     pub(super) opacity: f32,
     pub(super) stages: Stages,
     pub(super) random: Rng,
@@ -71,6 +72,7 @@ impl State {
     pub(super) fn new(placement: Placement) -> Self {
         Self {
             placement,
+            user_data: 0,
             opacity: 1.0,
             stages: Stages::ALL,
             random: Rng::with_seed(0),

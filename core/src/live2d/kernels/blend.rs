@@ -92,7 +92,6 @@ impl<'a, S: Simd> Blender<'a, S> {
 
     /// Sums `N` keyforms in one pass over `sum`, to which it adds them if `ONTO`.
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "zipped iterators stay as calls in the loop")]
     fn sweep<const N: usize, const ONTO: bool>(
         &self,
         first: u32,
@@ -104,6 +103,7 @@ impl<'a, S: Simd> Blender<'a, S> {
         for term in 0..N {
             forms[term] = self.form(first, corners[term], size);
         }
+        // Plain indices: zipped iterators would stay as calls inside this loop.
         for index in 0..size {
             let mut total = forms[0][index].load(simd) * corners[0].weight;
             for term in 1..N {

@@ -115,8 +115,10 @@ impl<'a> Warp<'a> {
     #[inline(never)]
     fn map_outsiders(&self, input: &[Vec2], output: &mut [Vec2]) {
         let fit = self.affine_fit();
-        for (&point, output) in input.iter().zip(output).filter(|(point, _)| !is_inside(**point)) {
-            *output = self.map_outside(point, &fit);
+        for (&point, output) in input.iter().zip(output) {
+            if !is_inside(point) {
+                *output = self.map_outside(point, &fit);
+            }
         }
     }
 
@@ -139,13 +141,13 @@ impl<'a> Warp<'a> {
         if !in_ring.all() {
             return fit.at(point.x, point.y);
         }
-        let ((columns, s), (rows, t)) =
+        let (([left, right], s), ([top, bottom], t)) =
             (ring_cell(point.x, self.cells[0]), ring_cell(point.y, self.cells[1]));
         let node = |column: Line, row: Line| match (column.index, row.index) {
             (Some(column), Some(row)) => self.node(column, row),
             _ => fit.at(column.at, row.at),
         };
-        let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| node(columns[x], rows[y]));
+        let corners = [node(left, top), node(right, top), node(left, bottom), node(right, bottom)];
         interpolate(corners, s, t, (s + t - 1.0).max(0.0))
     }
 
@@ -157,7 +159,7 @@ impl<'a> Warp<'a> {
     fn affine_fit(&self) -> AffineFit {
         let [across, down] = self.cells;
         let [a, b, c, d] =
-            [(0, 0), (across, 0), (0, down), (across, down)].map(|(x, y)| self.node(x, y));
+            [self.node(0, 0), self.node(across, 0), self.node(0, down), self.node(across, down)];
         let (falling, rising) = (d - a, b - c);
         AffineFit {
             origin: (a + b + c + d) * 0.25 - falling * 0.5,
@@ -183,7 +185,7 @@ fn edge_ends<S: Simd>(simd: S, coordinates: &[f32], starts: [usize; 4]) -> (f32x
 
 #[inline(always)]
 fn is_inside(Vec2 { x, y }: Vec2) -> bool {
-    (x >= 0.0) & (x < 1.0) & (y >= 0.0) & (y < 1.0)
+    (0.0..1.0).contains(&x) & (0.0..1.0).contains(&y)
 }
 
 #[inline(always)]
@@ -221,6 +223,7 @@ struct Line {
 }
 
 /// The lines on either side of a coordinate, and how far it is from the first to the second.
+#[inline(always)]
 fn ring_cell(coordinate: f32, cells: usize) -> ([Line; 2], f32) {
     let inner = |index: usize| Line { at: index as f32 / cells as f32, index: Some(index) };
     let outer = |at| Line { at, index: None };

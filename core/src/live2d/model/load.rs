@@ -78,7 +78,8 @@ pub(super) fn load(
 ) -> Result<ModelData, LoadError> {
     let mut report = Report::new(name);
     let settings = report.in_file(name, |report| settings::read(settings, report))?;
-    let (id, files) = (ModelId::unique(), Files { source, folder, limits: &options.limits });
+    let (id, files) =
+        (ModelId::unique(), Files { source, folder, limits: &options.limits, bytes_read: 0 });
     let mut loader = Loader { id, files, options, settings: &settings, report };
 
     let moc = loader
@@ -115,6 +116,8 @@ struct Files<'a> {
     source: &'a dyn Source,
     folder: &'a str,
     limits: &'a Limits,
+    /// A short list can name one large file any number of times.
+    bytes_read: u64,
 }
 
 impl Files<'_> {
@@ -139,8 +142,15 @@ impl Files<'_> {
         self.source.name(&self.path(reference))
     }
 
-    fn read(&self, reference: &str) -> Result<Vec<u8>, Fault> {
-        self.source.read(&self.path(reference), self.limits)
+    fn read(&mut self, reference: &str) -> Result<Vec<u8>, Fault> {
+        Fault::check_limit(
+            "the size of the model's files",
+            self.bytes_read,
+            self.limits.decoded_bytes,
+        )?;
+        let bytes = self.source.read(&self.path(reference), self.limits)?;
+        self.bytes_read += bytes.len() as u64;
+        Ok(bytes)
     }
 }
 
@@ -183,16 +193,9 @@ impl Loader<'_> {
             let problem = format!("mesh {name:?} needs texture {number}, but {count} are listed");
             return Err(Fault::invalid("textures", problem).in_file(settings_name));
         }
-        // A short list could otherwise hold one large file any number of times.
-        let mut loaded = HashMap::<String, Image>::new();
         let textures = listed.iter().map(|reference| {
             let (name, limits) = (self.files.name(reference), self.files.limits);
-            if let Some(image) = loaded.get(&name) {
-                return Ok(image.clone());
-            }
-            let image =
-                self.required(reference, |bytes, _| Image::new(&name, bytes.into(), limits))?;
-            Ok(loaded.entry(name).or_insert(image).clone())
+            self.required(reference, |bytes, _| Image::new(&name, bytes.into(), limits))
         });
         textures.collect()
     }

@@ -238,7 +238,7 @@ impl Output {
         let scale = if link.r#type? == Quantity::Angle { link.scale.0 } else { 0.0 };
         (depth < particles).then_some(Self {
             parameter: parameters.find(&link.parameter.id)?,
-            row: first_row.wrapping_add(depth as u32),
+            row: first_row.saturating_add(depth as u32),
             lane: lane as u8,
             scale: if link.reflect { -scale } else { scale },
             weight: (link.weight.0 / 100.0).min(1.0),

@@ -57,6 +57,7 @@ impl<'a> File<'a> {
             Ok(words.iter().map(|&word| u32::from_le_bytes(word) as usize).collect())
         };
         let offsets = words(SLOT_TABLE, slots, "the table of sections")?;
+        offsets.iter().try_for_each(|&offset| section(bytes, offset, 0, "a section").map(drop))?;
         let counts = words(offsets[0], tables, "the table of counts")?;
         let plausible = counts.iter().all(|&count| count <= i32::MAX as usize);
         ensure(plausible, "the table of counts", "a count is negative")?;

@@ -1,0 +1,13 @@
+//! Live2D through its public API, on generated models.
+
+mod clicks;
+mod control;
+mod expressions;
+mod features;
+mod isolation;
+mod loading;
+mod motions;
+mod properties;
+mod support;
+mod time;
+mod twin;
