@@ -2,12 +2,14 @@
 
 use std::ops::Mul;
 
-use fearless_simd::{f32x4, f32x8, prelude::*};
-use glam::Affine3A;
+use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
+use glam::Vec3;
 
 use super::{LANES, Vec3x8};
 
 type Rows = [[f32; 4]; 3];
+
+const HALF: usize = LANES / 2;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Mat3x8<S: Simd> {
@@ -86,13 +88,13 @@ pub(crate) struct Affine3x8<S: Simd> {
 
 impl<S: Simd> Affine3x8<S> {
     #[inline(always)]
-    pub(crate) fn splat(simd: S, matrix: &Affine3A) -> Self {
+    pub(crate) fn splat(simd: S, [x, y, z]: &Rows) -> Self {
         let linear = Mat3x8 {
-            x_axis: Vec3x8::splat(simd, matrix.x_axis.into()),
-            y_axis: Vec3x8::splat(simd, matrix.y_axis.into()),
-            z_axis: Vec3x8::splat(simd, matrix.z_axis.into()),
+            x_axis: Vec3x8::splat(simd, Vec3::new(x[0], y[0], z[0])),
+            y_axis: Vec3x8::splat(simd, Vec3::new(x[1], y[1], z[1])),
+            z_axis: Vec3x8::splat(simd, Vec3::new(x[2], y[2], z[2])),
         };
-        Self { linear, translation: Vec3x8::splat(simd, matrix.translation.into()) }
+        Self { linear, translation: Vec3x8::splat(simd, Vec3::new(x[3], y[3], z[3])) }
     }
 
     /// The map with that linear part which takes the point `from` to `to`.
@@ -129,35 +131,45 @@ impl<S: Simd> Affine3x8<S> {
         let x = transpose([x_axis.x, y_axis.x, z_axis.x, translation.x]);
         let y = transpose([x_axis.y, y_axis.y, z_axis.y, translation.y]);
         let z = transpose([x_axis.z, y_axis.z, z_axis.z, translation.z]);
-        for pair in 0..LANES / 2 {
-            let (x, y, z) = (x[pair].split(), y[pair].split(), z[pair].split());
-            if let Some(matrix) = out.get_mut(2 * pair) {
+        for lane in 0..HALF {
+            let (x, y, z) = (x[lane].split(), y[lane].split(), z[lane].split());
+            if let Some(matrix) = out.get_mut(lane) {
                 *matrix = [x.0.to_array(), y.0.to_array(), z.0.to_array()];
             }
-            if let Some(matrix) = out.get_mut(2 * pair + 1) {
+            if let Some(matrix) = out.get_mut(HALF + lane) {
                 *matrix = [x.1.to_array(), y.1.to_array(), z.1.to_array()];
             }
         }
     }
 }
 
-/// From four components in eight lanes to the eight lanes' four components, two lanes to a vector.
+/// Transposes the 4×4 matrices in the low and in the high halves. No number leaves its half, since
+/// shuffles across the halves are the slow ones.
 #[inline(always)]
 fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-    let (ac, bd) = (a.interleave(c), b.interleave(d));
-    let (low, high) = (ac.0.interleave(bd.0), ac.1.interleave(bd.1));
-    [low.0, low.1, high.0, high.1]
+    let (front, even) = (
+        mask32x8::from_bitmask(a.token(), 0b0011_0011),
+        mask32x8::from_bitmask(a.token(), 0b0101_0101),
+    );
+    // Swap the 2×2 blocks off the diagonal, then the numbers off the diagonal within each block.
+    let (ac, bd) = (a.slide_within_blocks::<2>(c), b.slide_within_blocks::<2>(d));
+    let (a, b, c, d) =
+        (front.select(a, ac), front.select(b, bd), front.select(ac, c), front.select(bd, d));
+    [
+        even.select(a, b.slide_within_blocks::<3>(b)),
+        even.select(a.slide_within_blocks::<1>(a), b),
+        even.select(c, d.slide_within_blocks::<3>(d)),
+        even.select(c.slide_within_blocks::<1>(c), d),
+    ]
 }
 
 /// The four columns of one row of eight matrices.
 #[inline(always)]
 fn gather_row<S: Simd>(simd: S, matrices: [&Rows; LANES], row: usize) -> [f32x8<S>; 4] {
-    let mut pairs = [f32x8::splat(simd, 0.0); 4];
-    for (pair, two) in pairs.iter_mut().zip(matrices.as_chunks::<2>().0) {
-        *pair = f32x4::load_array_ref(simd, &two[0][row])
-            .combine(f32x4::load_array_ref(simd, &two[1][row]));
+    let mut pairs = [f32x8::splat(simd, 0.0); HALF];
+    for (lane, pair) in pairs.iter_mut().enumerate() {
+        *pair = f32x4::load_array_ref(simd, &matrices[lane][row])
+            .combine(f32x4::load_array_ref(simd, &matrices[HALF + lane][row]));
     }
-    let (low, high) = (pairs[0].deinterleave(pairs[1]), pairs[2].deinterleave(pairs[3]));
-    let (even, odd) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
-    [even.0, odd.0, even.1, odd.1]
+    transpose(pairs)
 }

@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul};
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use glam::Quat;
 
 use super::{Lanes, Mat3x8, TINY, Vec3Lanes, Vec3x8, atan2, sin_cos};
@@ -59,11 +59,6 @@ impl<S: Simd> Quatx8<S> {
     pub(crate) fn from_to(from: Vec3x8<S>, to: Vec3x8<S>) -> Self {
         let halfway = Mat3x8::halfway(from, to);
         Self { vector: from.cross(halfway), w: from.dot(halfway) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn select(mask: mask32x8<S>, yes: Self, no: Self) -> Self {
-        Self { vector: Vec3x8::select(mask, yes.vector, no.vector), w: mask.select(yes.w, no.w) }
     }
 
     #[inline(always)]

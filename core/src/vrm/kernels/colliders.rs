@@ -2,6 +2,7 @@
 
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 use fearless_simd_macros::simd;
+use glam::Vec3;
 
 use crate::{
     lanes::{Affine3x8, LANES, TINY, Vec3Lanes, Vec3x8},
@@ -39,7 +40,7 @@ pub(super) struct Balls<S: Simd> {
     pub(super) radii: f32x8<S>,
 }
 
-/// Lists the model's and then the host's colliders that a pack can touch, keeping their order.
+/// Appends the model's and then the host's colliders that a pack can touch, keeping their order.
 #[inline(always)]
 pub(super) fn within_reach<S: Simd>(
     reach: Balls<S>,
@@ -49,29 +50,34 @@ pub(super) fn within_reach<S: Simd>(
     of_host: &[Obstacle],
     found: &mut Vec<Obstacle>,
 ) {
-    found.clear();
     for &Test { collider, radius, kind, lanes } in tests {
         let (row, lane) = (&placed[collider as usize / LANES], collider as usize % LANES);
-        let vector = match kind {
-            ObstacleKind::Sphere => glam::Vec3::ZERO,
-            ObstacleKind::Plane => row.vectors.get(lane).normalize_or_zero(),
-            _ => row.vectors.get(lane),
-        };
-        let obstacle = Obstacle {
+        let sphere = Obstacle {
             point: row.points.get(lane),
-            vector,
+            vector: Vec3::ZERO,
             radius: radius * radius_scale,
-            kind,
+            kind: ObstacleKind::Sphere,
             lanes,
         };
-        if Contact::new(&obstacle, reach).lanes != 0 {
-            found.push(obstacle);
+        // Nearly all are spheres, and a branch of their own keeps them clear of the other shapes' work.
+        if kind == ObstacleKind::Sphere {
+            keep_if_touching(&sphere, reach, found);
+        } else {
+            let vector = row.vectors.get(lane);
+            let vector =
+                if kind == ObstacleKind::Plane { vector.normalize_or_zero() } else { vector };
+            keep_if_touching(&Obstacle { vector, kind, ..sphere }, reach, found);
         }
     }
     for obstacle in of_host {
-        if Contact::new(obstacle, reach).lanes != 0 {
-            found.push(*obstacle);
-        }
+        keep_if_touching(obstacle, reach, found);
+    }
+}
+
+#[inline(always)]
+fn keep_if_touching<S: Simd>(obstacle: &Obstacle, reach: Balls<S>, found: &mut Vec<Obstacle>) {
+    if Contact::new(obstacle, reach).lanes != 0 {
+        found.push(*obstacle);
     }
 }
 

@@ -79,20 +79,16 @@ pub(crate) fn hips_at(clip: &BakedClip, time: f32) -> Vec3A {
 }
 
 impl Sample<'_> {
-    /// The lanes of a row that the clip turns and the mask allows.
+    /// `weight` in the lanes of a row that the clip turns and the mask allows, and 0 in the others.
     #[inline(always)]
-    fn lanes<S: Simd>(&self, simd: S, row: usize) -> mask32x8<S> {
+    fn weights<S: Simd>(&self, simd: S, row: usize, weight: f32) -> f32x8<S> {
         let allowed = if row < BONE_ROWS {
             self.mask >> (row * LANES)
         } else {
             (self.mask >> OTHER_NODES_BIT) * 0xff
         };
-        mask32x8::from_bitmask(simd, allowed & u64::from(self.clip.driven[row]))
-    }
-
-    #[inline(always)]
-    fn weights<S: Simd>(&self, simd: S, row: usize, weight: f32) -> f32x8<S> {
-        self.lanes(simd, row).select(f32x8::splat(simd, weight), f32x8::splat(simd, 0.0))
+        let lanes = mask32x8::from_bitmask(simd, allowed & u64::from(self.clip.driven[row]));
+        lanes.select(f32x8::splat(simd, weight), f32x8::splat(simd, 0.0))
     }
 
     /// Calls `visit` with the index and the value of each value that the clip sets.
@@ -128,11 +124,9 @@ pub(crate) fn overwrite<S: Simd>(simd: S, sample: &Sample<'_>, rig: &Rig, pose: 
     let keys = &sample.clip.keys;
     let cursor = Cursor::at(keys, sample.time);
     for (row, out) in pose.rotations[..keys.rows].iter_mut().enumerate() {
-        out.store(Quatx8::select(
-            sample.lanes(simd, row),
-            cursor.rotations(simd, keys, row),
-            out.load(simd),
-        ));
+        // A select would compile to a masked store, which some CPUs take dozens of cycles for.
+        let taken = sample.weights(simd, row, 1.0);
+        out.store(cursor.rotations(simd, keys, row) * taken + out.load(simd) * (-taken + 1.0));
     }
     let values = pose.values_mut();
     sample.visit_values(cursor, rig, |index, value| values[index] = value);

@@ -5,14 +5,14 @@
 
 use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::colliders::{Balls, Contact, Placed, within_reach};
 use crate::{
     lanes::{Affine3x8, Vec3Lanes, Vec3x8},
     vrm::{
         Matrix,
-        rig::{Forces, Obstacle, Pack, SpringRow, Springs, from_rows, try_inverse},
+        rig::{Forces, Obstacle, Pack, SpringRow, Springs, from_rows, to_rows, try_inverse},
     },
 };
 
@@ -66,6 +66,27 @@ impl<S: Simd> Bones<S> {
         directions.mul_add(self.lengths, self.heads)
     }
 
+    /// The directions after each obstacle in turn has pushed the tails of the first `in_use` lanes.
+    #[inline(always)]
+    fn pushed(
+        &self,
+        mut directions: Vec3x8<S>,
+        radii: f32x8<S>,
+        in_use: usize,
+        obstacles: &[Obstacle],
+    ) -> Vec3x8<S> {
+        let mut balls = Balls { centers: self.tails(directions), radii };
+        for obstacle in obstacles {
+            let contact = Contact::new(obstacle, balls);
+            if u32::from(contact.lanes) & ((1 << in_use) - 1) != 0 {
+                let pushed = self.direction_to(balls.centers + contact.pushes(obstacle));
+                directions = Vec3x8::select(contact.mask(), pushed, directions);
+                balls.centers = self.tails(directions);
+            }
+        }
+        directions
+    }
+
     /// The deformations of the bones when they point in those directions.
     #[inline(always)]
     fn turned(&self, directions: Vec3x8<S>) -> Affine3x8<S> {
@@ -78,24 +99,40 @@ impl<S: Simd> Bones<S> {
 }
 
 /// The way between the world and the space in which a pack keeps its tails.
+#[derive(Default)]
 struct Center {
-    to_world: Affine3A,
-    from_world: Affine3A,
+    slot: Option<u16>,
+    /// To the world and from it. A centre that has collapsed counts as none.
+    matrices: Option<[Matrix; 2]>,
 }
 
 impl Center {
+    /// Packs are sorted by their centre, so the last one's inverse usually serves.
     #[inline(always)]
-    fn of(pack: &Pack, palette: &[Matrix]) -> Option<Self> {
-        let to_world = from_rows(&palette[usize::from(pack.center?)]);
-        Some(Self { to_world, from_world: try_inverse(&to_world)? })
+    fn move_to(&mut self, slot: Option<u16>, palette: &[Matrix]) {
+        if slot != self.slot {
+            let to_world = slot.map(|slot| palette[usize::from(slot)]);
+            let matrices = to_world.and_then(|to_world| {
+                Some([to_world, to_rows(&try_inverse(&from_rows(&to_world))?)])
+            });
+            *self = Self { slot, matrices };
+        }
     }
-}
 
-#[inline(always)]
-fn transformed<S: Simd>(simd: S, matrix: Option<&Affine3A>, points: Vec3x8<S>) -> Vec3x8<S> {
-    match matrix {
-        Some(matrix) => Affine3x8::splat(simd, matrix).transform_point(points),
-        None => points,
+    #[inline(always)]
+    fn release<S: Simd>(&self, simd: S, points: Vec3x8<S>) -> Vec3x8<S> {
+        match &self.matrices {
+            Some([to_world, _]) => Affine3x8::splat(simd, to_world).transform_point(points),
+            None => points,
+        }
+    }
+
+    #[inline(always)]
+    fn keep<S: Simd>(&self, simd: S, points: Vec3x8<S>) -> Vec3x8<S> {
+        match &self.matrices {
+            Some([_, from_world]) => Affine3x8::splat(simd, from_world).transform_point(points),
+            None => points,
+        }
     }
 }
 
@@ -111,66 +148,69 @@ pub(crate) struct Scratch {
 pub(crate) fn step<S: Simd>(
     simd: S,
     springs: &Springs,
-    pack: &Pack,
+    packs: &[Pack],
     influences: &Influences<'_>,
     scratch: &mut Scratch,
     tails: &mut [Tails],
     palette: &mut [Matrix],
 ) {
-    let (rows, forces) = (&springs.rows[pack.rows.clone()], &influences.forces[pack.rows.clone()]);
-    let mut parents = Affine3x8::gather(simd, palette, &pack.parent_slots);
-    let center = Center::of(pack, palette);
-    let (to_world, from_world) =
-        center.as_ref().map(|center| (&center.to_world, &center.from_world)).unzip();
+    let mut center = Center::default();
+    for pack in packs {
+        center.move_to(pack.center, palette);
+        let (rows, forces) =
+            (&springs.rows[pack.rows.clone()], &influences.forces[pack.rows.clone()]);
+        let mut parents = Affine3x8::gather(simd, palette, &pack.parent_slots);
 
+        let tests = &springs.tests[pack.tests.clone()];
+        scratch.nearby.clear();
+        if !(tests.is_empty() && influences.host_colliders.is_empty()) {
+            let reach = reach_of(simd, pack, &rows[0], forces, parents, influences.scale);
+            within_reach(
+                reach,
+                tests,
+                &scratch.placed,
+                influences.scale,
+                influences.host_colliders,
+                &mut scratch.nearby,
+            );
+        }
+
+        for ((row, forces), tails) in rows.iter().zip(forces).zip(&mut tails[pack.rows.clone()]) {
+            let bones = Bones::new(simd, row, parents);
+            let current = tails.current.load(simd);
+            let coasting =
+                (current - tails.previous.load(simd)).mul_add(forces.inertia.load(simd), current);
+            let pull = forces.gravity.load(simd) + Vec3x8::splat(simd, influences.wind);
+            let force = bones.axes.mul_add(forces.stiffness.load(simd), pull);
+            let impulse = f32x8::splat(simd, influences.dt * influences.scale);
+            let free = bones.direction_to(force.mul_add(impulse, center.release(simd, coasting)));
+
+            let radii = forces.hit_radius.load(simd) * influences.scale;
+            let directions = bones.pushed(free, radii, row.slots.len(), &scratch.nearby);
+            tails.previous.store(current);
+            tails.current.store(center.keep(simd, bones.tails(directions)));
+            parents = bones.turned(directions);
+            parents.store(&mut palette[row.slots.clone()]);
+        }
+    }
+}
+
+/// A ball around all that each chain of a pack can touch.
+#[inline(always)]
+fn reach_of<S: Simd>(
+    simd: S,
+    pack: &Pack,
+    first: &SpringRow,
+    forces: &[Forces],
+    parents: Affine3x8<S>,
+    scale: f32,
+) -> Balls<S> {
     let mut widest = f32x8::splat(simd, 0.0);
     for forces in forces {
         widest = widest.max(forces.hit_radius.load(simd));
     }
-    let radii =
-        pack.reach.load(simd).mul_add(parents.linear.greatest_scale(), widest * influences.scale);
-    let reach = Balls { centers: parents.transform_point(rows[0].heads.load(simd)), radii };
-    let tests = &springs.tests[pack.tests.clone()];
-    within_reach(
-        reach,
-        tests,
-        &scratch.placed,
-        influences.scale,
-        influences.host_colliders,
-        &mut scratch.nearby,
-    );
-
-    let impulse = f32x8::splat(simd, influences.dt * influences.scale);
-    let wind = Vec3x8::splat(simd, influences.wind);
-    for ((row, forces), tails) in rows.iter().zip(forces).zip(&mut tails[pack.rows.clone()]) {
-        let bones = Bones::new(simd, row, parents);
-        let current = tails.current.load(simd);
-        let coasting =
-            (current - tails.previous.load(simd)).mul_add(forces.inertia.load(simd), current);
-        let force =
-            bones.axes.mul_add(forces.stiffness.load(simd), forces.gravity.load(simd) + wind);
-        let mut directions =
-            bones.direction_to(force.mul_add(impulse, transformed(simd, to_world, coasting)));
-
-        let mut balls = Balls {
-            centers: bones.tails(directions),
-            radii: forces.hit_radius.load(simd) * influences.scale,
-        };
-        let in_use = ((1_u32 << row.slots.len()) - 1) as u8;
-        for obstacle in &scratch.nearby {
-            let contact = Contact::new(obstacle, balls);
-            if contact.lanes & in_use != 0 {
-                let pushed = bones.direction_to(balls.centers + contact.pushes(obstacle));
-                directions = Vec3x8::select(contact.mask(), pushed, directions);
-                balls.centers = bones.tails(directions);
-            }
-        }
-
-        tails.previous.store(current);
-        tails.current.store(transformed(simd, from_world, balls.centers));
-        parents = bones.turned(directions);
-        parents.store(&mut palette[row.slots.clone()]);
-    }
+    let radii = pack.reach.load(simd).mul_add(parents.linear.greatest_scale(), widest * scale);
+    Balls { centers: parents.transform_point(first.heads.load(simd)), radii }
 }
 
 /// Puts the joints at rest, with no speed.
@@ -178,23 +218,22 @@ pub(crate) fn step<S: Simd>(
 pub(crate) fn rest<S: Simd>(
     simd: S,
     springs: &Springs,
-    pack: &Pack,
+    packs: &[Pack],
     tails: &mut [Tails],
     palette: &mut [Matrix],
 ) {
-    let parents = Affine3x8::gather(simd, palette, &pack.parent_slots);
-    for row in &springs.rows[pack.rows.clone()] {
-        parents.store(&mut palette[row.slots.clone()]);
-    }
-    let center = Center::of(pack, palette);
-    for (row, tails) in springs.rows[pack.rows.clone()].iter().zip(&mut tails[pack.rows.clone()]) {
-        let ends = row.axes.load(simd).mul_add(row.lengths.load(simd), row.heads.load(simd));
-        tails.current.store(transformed(
-            simd,
-            center.as_ref().map(|center| &center.from_world),
-            parents.transform_point(ends),
-        ));
-        tails.previous = tails.current;
+    let mut center = Center::default();
+    for pack in packs {
+        center.move_to(pack.center, palette);
+        let parents = Affine3x8::gather(simd, palette, &pack.parent_slots);
+        for (row, tails) in
+            springs.rows[pack.rows.clone()].iter().zip(&mut tails[pack.rows.clone()])
+        {
+            let ends = row.axes.load(simd).mul_add(row.lengths.load(simd), row.heads.load(simd));
+            tails.current.store(center.keep(simd, parents.transform_point(ends)));
+            tails.previous = tails.current;
+            parents.store(&mut palette[row.slots.clone()]);
+        }
     }
 }
 
@@ -226,15 +265,17 @@ pub(crate) fn read_bends<S: Simd>(
 pub(crate) fn hold<S: Simd>(
     simd: S,
     springs: &Springs,
-    pack: &Pack,
+    packs: &[Pack],
     bends: &[Vec3Lanes],
     palette: &mut [Matrix],
 ) {
-    let mut parents = Affine3x8::gather(simd, palette, &pack.parent_slots);
-    for (row, bends) in springs.rows[pack.rows.clone()].iter().zip(&bends[pack.rows.clone()]) {
-        let bones = Bones::new(simd, row, parents);
-        parents = bones.turned((parents.linear * bends.load(simd)).normalize_or(bones.axes));
-        parents.store(&mut palette[row.slots.clone()]);
+    for pack in packs {
+        let mut parents = Affine3x8::gather(simd, palette, &pack.parent_slots);
+        for (row, bends) in springs.rows[pack.rows.clone()].iter().zip(&bends[pack.rows.clone()]) {
+            let bones = Bones::new(simd, row, parents);
+            parents = bones.turned((parents.linear * bends.load(simd)).normalize_or(bones.axes));
+            parents.store(&mut palette[row.slots.clone()]);
+        }
     }
 }
 
@@ -254,11 +295,12 @@ pub(crate) fn lerp_bends<S: Simd>(
 
 /// Moves the tails that are kept in world space.
 #[simd]
-pub(crate) fn carry<S: Simd>(simd: S, springs: &Springs, jump: &Affine3A, tails: &mut [Tails]) {
+pub(crate) fn carry<S: Simd>(simd: S, springs: &Springs, jump: &Matrix, tails: &mut [Tails]) {
+    let jump = Affine3x8::splat(simd, jump);
     for pack in springs.packs.iter().filter(|pack| pack.center.is_none()) {
         for tails in &mut tails[pack.rows.clone()] {
-            tails.current.store(transformed(simd, Some(jump), tails.current.load(simd)));
-            tails.previous.store(transformed(simd, Some(jump), tails.previous.load(simd)));
+            tails.current.store(jump.transform_point(tails.current.load(simd)));
+            tails.previous.store(jump.transform_point(tails.previous.load(simd)));
         }
     }
 }

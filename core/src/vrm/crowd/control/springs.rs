@@ -105,7 +105,7 @@ impl AvatarMut<'_> {
         match try_inverse(&from_rows(&self.row.palette[usize::from(ROOT_SLOT)])) {
             Some(from_old) => {
                 let jump = root_matrix(rig, placement) * from_old;
-                dispatch!(self.simd.level(), simd => springs::carry(simd, &rig.springs, &jump, self.row.tails));
+                dispatch!(self.simd.level(), simd => springs::carry(simd, &rig.springs, &to_rows(&jump), self.row.tails));
                 self.row
                     .palette
                     .iter_mut()

@@ -145,7 +145,7 @@ impl<S: Simd> Frame<'_, '_, S> {
         let (simd, rig, row) = (self.simd, &self.rig.springs, &mut *self.row);
         let Scratch { springs: scratch, bends, watch, .. } = &mut *self.scratch;
         let (packs, collider_rows) = rig.waves[wave].clone();
-        let packs = rig.packs[packs].iter();
+        let packs = &rig.packs[packs];
         match swing {
             Swing::Step(dt) => {
                 colliders::place(
@@ -168,16 +168,10 @@ impl<S: Simd> Frame<'_, '_, S> {
                     wind: self.environment.wind,
                     host_colliders: &self.environment.colliders,
                 };
-                packs.for_each(|pack| {
-                    springs::step(simd, rig, pack, &influences, scratch, row.tails, row.palette)
-                });
+                springs::step(simd, rig, packs, &influences, scratch, row.tails, row.palette);
             }
-            Swing::Hold => {
-                packs.for_each(|pack| springs::hold(simd, rig, pack, bends, row.palette))
-            }
-            Swing::Rest => {
-                packs.for_each(|pack| springs::rest(simd, rig, pack, row.tails, row.palette))
-            }
+            Swing::Hold => springs::hold(simd, rig, packs, bends, row.palette),
+            Swing::Rest => springs::rest(simd, rig, packs, row.tails, row.palette),
             Swing::Skip => {}
         }
     }
