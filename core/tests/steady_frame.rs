@@ -110,6 +110,8 @@ fn live2d_crowd() {
         let control = |avatar: &mut live2d::AvatarMut| {
             let sway = (time + avatar.user_data() as f32).sin();
             avatar.look_at([sway, 0.0]).unwrap();
+            let part = avatar.model().parts()[0].id;
+            avatar.set_part_color(part, live2d::Tint::Screen, Some([sway.abs(); 3])).unwrap();
             avatar.hold_parameter(avatar.model().parameters()[0].id, sway).unwrap();
         };
         crowd.update_with(DT, control).unwrap();

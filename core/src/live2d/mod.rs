@@ -7,11 +7,10 @@
 //! use throng_core::{MemorySource, live2d::*};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! # let files: MemorySource = throng_samples::live2d::avatar().into_iter().collect();
-//! # let model = Model::from_source(&files, throng_samples::live2d::SETTINGS, &LoadOptions::default())?;
-//! # /*
-//! let model = Model::open("hero/hero.model3.json")?;
-//! # */
+//! // `Model::open` does the same from a path.
+//! let files: MemorySource = throng_samples::live2d::avatar().into_iter().collect();
+//! let model = Model::from_source(&files, "model.json", &LoadOptions::default())?;
+//!
 //! let mut crowd = Crowd::new();
 //! let hero = crowd.spawn(&model, Placement::at([2.0, 0.0]))?;
 //! let idle = model.motion("Idle", 0).ok_or("no idle motion")?;

@@ -62,7 +62,8 @@ fn a_passing_expression_gives_way_to_the_lasting_one() {
 #[test]
 fn an_expression_can_be_added_after_loading() {
     let model = sample();
-    let json = br#"{"FadeInTime": 0, "Parameters": [{"Id": "ParamEyeLOpen", "Value": 0.25, "Blend": "Multiply"}]}"#;
+    let json = br#"{"FadeInTime": 0,
+        "Parameters": [{"Id": "ParamEyeLOpen", "Value": 0.25, "Blend": "Multiply"}]}"#;
     let mut solo = Solo::new(&model);
     solo.control().set_expression(&model.expression_from_bytes("wink", json).unwrap()).unwrap();
     assert_eq!(solo.run(3).value("ParamEyeLOpen"), 0.25);

@@ -196,7 +196,10 @@ fn display_names_and_user_data_are_read() {
     let mut files = avatar();
     let names = json!({
         "Parameters": [{"Id": "ParamAngleY", "GroupId": "Face", "Name": "角度 Y"}],
-        "ParameterGroups": [{"Id": "All", "GroupId": "", "Name": "全体"}, {"Id": "Face", "GroupId": "All", "Name": "顔"}],
+        "ParameterGroups": [
+            {"Id": "All", "GroupId": "", "Name": "全体"},
+            {"Id": "Face", "GroupId": "All", "Name": "顔"},
+        ],
         "Parts": [{"Id": "PartBody", "Name": "体"}],
         "CombinedParameters": [["ParamAngleX", "ParamAngleY"]],
     });
@@ -245,4 +248,41 @@ fn layouts_and_initial_values_are_applied() {
     });
     let layout = load(files).layout();
     assert_near(&[layout.offset, layout.scale].concat(), &[-1.0, -1.4, 2.0, 2.0], 1e-6);
+}
+
+#[test]
+fn physics_that_could_stall_a_frame_is_left_out() {
+    let mut files = avatar();
+    edit_json(&mut files, "model.physics3.json", |json| {
+        json["Meta"]["Fps"] = json!(1e9);
+        json["PhysicsSettings"][0]["Vertices"] = vec![json!({"Radius": 1}); 4000].into();
+    });
+    assert!(load(files).warnings()[0].problem.starts_with("the work of one frame is"));
+}
+
+#[test]
+fn numbers_in_quotes_mean_the_same() {
+    let mut files = avatar();
+    edit_json(&mut files, "model.physics3.json", |json| {
+        let output = &mut json["PhysicsSettings"][1]["Output"][0];
+        (output["VertexIndex"], output["Scale"]) = (json!("1"), json!(" 2.5"));
+    });
+    let [quoted, plain] = [files, avatar()].map(|files| {
+        Solo::new(&load(files)).with("ParamAngleX", 20.0).run(9).value("ParamHairSide")
+    });
+    assert!(quoted == plain && plain != 0.0);
+}
+
+#[test]
+fn a_moc_may_refer_back_to_an_earlier_name() {
+    let parameters = ["First", "Second"].map(|name| Parameter::new(name, [0.0, 1.0], 0.0)).into();
+    let moc = Design { parameters, ..Design::default() }.moc(11);
+    let name = moc.windows(8).position(|bytes| bytes == b"\x3c\x06Second").unwrap();
+    // Objects are numbered as they end, so the first name is 0 and its parameter is 1.
+    for (object, expected) in [(0, Some("First")), (1, None), (2, None)] {
+        let mut moc = moc.clone();
+        moc.splice(name..name + 8, [33, 0, 0, 0, object]);
+        let model = load_with(package(moc), &LoadOptions::default()).ok();
+        assert_eq!(model.as_ref().map(|model| model.parameters()[1].name.as_str()), expected);
+    }
 }

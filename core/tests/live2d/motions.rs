@@ -138,7 +138,8 @@ fn undrained_events_are_bounded_and_the_newest_stay() {
 #[test]
 fn a_mtn_is_read_however_it_was_saved() {
     let [_, model] = both_samples();
-    let text = "# made by hand\r\n$fps=8\r\n$fadein=1000\r\nLAYOUT:X=0,0,0,0,0,0,0,0\r\n\r\nPARAM_ANGLE_X = 0, 8,\t30 ,-30,\r\n";
+    let text = "# made by hand\r\n$fps=8\r\n$fadein=1000\r\nLAYOUT:X=0,0,0,0,0,0,0,0\r\n\r\n\
+                PARAM_ANGLE_X = 0, 8,\t30 ,-30,\r\n";
     let utf16: Vec<u8> =
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts =

@@ -44,7 +44,8 @@ pub fn avatar() -> Files {
         ],
         "HitAreas": HIT_AREAS.map(|(name, mesh)| json!({"Name": name, "Id": mesh})),
     });
-    let pose = json!({"Type": "Live2D Pose", "Groups": [ORNAMENTS.map(|part| json!({"Id": part, "Link": []}))]});
+    let group = ORNAMENTS.map(|part| json!({"Id": part, "Link": []}));
+    let pose = json!({"Type": "Live2D Pose", "Groups": [group]});
     let mut files = vec![
         file(SETTINGS, &settings),
         ("model.moc3".into(), figure::design().moc3(3)),
@@ -75,7 +76,9 @@ pub fn avatar_cubism2() -> Files {
     let settings = json!({
         "model": MOC, "textures": [TEXTURE], "physics": "physics.json", "pose": "pose.json",
         "motions": Value::from_iter(motions),
-        "expressions": EXPRESSIONS.map(|(name, _)| json!({"name": name, "file": format!("{name}.exp.json")})),
+        "expressions": EXPRESSIONS.map(|(name, _)| json!({
+            "name": name, "file": format!("{name}.exp.json"),
+        })),
         "hit_areas": HIT_AREAS.map(|(name, mesh)| json!({"name": name, "id": mesh})),
     });
     let pendulums = HAIR.map(|(output, length)| {
@@ -126,13 +129,19 @@ const EXPRESSIONS: [(&str, [(&str, f32); 2]); 2] = [
 const HAIR: [(&str, f32); 2] = [("ParamHairFront", 6.0), ("ParamHairSide", 14.0)];
 
 fn physics3() -> Value {
-    let link = |end: &str, id: &str, kind: &str, weight: u8| json!({end: {"Target": "Parameter", "Id": id}, "Type": kind, "Weight": weight, "Reflect": false});
+    let link = |end: &str, id: &str, kind: &str, weight: u8| {
+        let parameter = json!({"Target": "Parameter", "Id": id});
+        json!({end: parameter, "Type": kind, "Weight": weight, "Reflect": false})
+    };
     let extent = json!({"Minimum": -10, "Default": 0, "Maximum": 10});
     let chains = HAIR.map(|(parameter, length)| {
         let mut output = link("Destination", parameter, "Angle", 100);
         (output["VertexIndex"], output["Scale"]) = (json!(1), json!(2.5));
         let particle = |radius: f32| {
-            json!({"Position": {"X": 0, "Y": radius}, "Mobility": 0.95, "Delay": 0.8, "Acceleration": 1.5, "Radius": radius})
+            json!({
+                "Position": {"X": 0, "Y": radius}, "Radius": radius,
+                "Mobility": 0.95, "Delay": 0.8, "Acceleration": 1.5,
+            })
         };
         json!({
             "Input": [link("Source", "ParamAngleX", "X", 60), link("Source", "ParamAngleZ", "Angle", 100),
@@ -227,7 +236,8 @@ impl Motion {
         let meta = json!({
             "Duration": self.seconds, "Fps": Self::FPS, "Loop": true, "AreBeziersRestricted": true,
             "FadeInTime": Self::FADE_SECONDS, "FadeOutTime": Self::FADE_SECONDS,
-            "CurveCount": curves.len(), "TotalSegmentCount": segments, "TotalPointCount": segments + curves.len(),
+            "CurveCount": curves.len(), "TotalSegmentCount": segments,
+            "TotalPointCount": segments + curves.len(),
             "UserDataCount": 1, "TotalUserDataSize": 6,
         });
         let halfway = json!({"Time": self.seconds / 2, "Value": "middle"});

@@ -32,6 +32,14 @@ impl Design {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Part,
+    Warp,
+    Rotation,
+    Mesh,
+}
+
 struct Maker {
     random: Rng,
     version: u8,
@@ -121,10 +129,12 @@ impl Maker {
     /// Mostly the child of a late deformer, so that trees grow deep.
     fn object(
         &mut self,
-        name: String,
+        kind: Kind,
+        number: usize,
         points: impl Fn(Point, Point) -> Vec<Point>,
-        shapes_since: u8,
     ) -> Object {
+        let name = format!("{kind:?}{number}");
+        let shapes_since = if matches!(kind, Kind::Warp | Kind::Mesh) { 4 } else { 5 };
         let count = self.design.deformers.len();
         let back = self.index_below(count.min(3)).filter(|_| self.random.u8(..10) > 0);
         let deformer = back.map(|back| count - 1 - back);
@@ -138,7 +148,7 @@ impl Maker {
         let center = [self.around(middle, 0.1), self.around(middle, 0.1)];
         let mut rest = Form::of(points(center.map(|v| v - reach), center.map(|v| v + reach)));
         // A huge grid would magnify the rounding of all below it.
-        if rest.points.len() > 1 && name.starts_with("Warp") && reach > 1.0 {
+        if kind == Kind::Warp && reach > 1.0 {
             rest.points = points(center.map(|v| v - 1.0), center.map(|v| v + 0.2));
         }
         (rest.degrees, rest.draw_order) = (self.around(0.0, 400.0), self.around(500.0, 4.0));
@@ -156,7 +166,7 @@ impl Maker {
         let mut part = Part::new(&format!("Part{}", self.design.parts.len()));
         part.visible = !self.since(0, 0.1);
         if self.version > 0 {
-            part.object = self.object(part.object.name, |_, _| Vec::new(), 5);
+            part.object = self.object(Kind::Part, self.design.parts.len(), |_, _| Vec::new());
             part.sorts_as_unit = self.random.bool();
             let blend = [self.random.u8(..18), self.random.u8(..5)];
             part.offscreen =
@@ -169,15 +179,14 @@ impl Maker {
         let number = self.design.deformers.len();
         let deformer = if self.random.bool() {
             let cells = [self.random.usize(1..6), self.random.usize(1..6)];
-            let object =
-                self.object(format!("Warp{number}"), |min, max| lattice(min, max, cells), 4);
+            let object = self.object(Kind::Warp, number, |min, max| lattice(min, max, cells));
             Deformer { object, kind: DeformerKind::Warp { cells, bilinear: self.since(2, 0.5) } }
         } else {
             let [u, v] = [self.random.f32(), self.random.f32()];
             let pivot = |min: Point, max: Point| {
                 vec![[min[0] + u * (max[0] - min[0]), min[1] + v * (max[1] - min[1])]]
             };
-            let object = self.object(format!("Rotation{number}"), pivot, 5);
+            let object = self.object(Kind::Rotation, number, pivot);
             Deformer {
                 object,
                 kind: DeformerKind::Rotation { base_degrees: self.around(0.0, 90.0) },
@@ -189,7 +198,7 @@ impl Maker {
     fn add_mesh(&mut self) {
         let (number, cells) =
             (self.design.meshes.len(), [self.random.usize(1..7), self.random.usize(1..5)]);
-        let object = self.object(format!("Mesh{number}"), |min, max| lattice(min, max, cells), 4);
+        let object = self.object(Kind::Mesh, number, |min, max| lattice(min, max, cells));
         let mut mesh = Mesh::sheet(object, cells);
         mesh.double_sided = self.random.bool();
         mesh.compositing.blend[0] = self.random.u8(..3);

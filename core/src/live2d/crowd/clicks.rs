@@ -74,7 +74,7 @@ impl<'a> Avatar<'a> {
     }
 
     /// Pins the point to a drawable. None if no triangle of that holds it, so this is also the exact
-    /// hit test for one drawable, visible or not.
+    /// hit test for one drawable. A hidden one is tested by its last [vertices](super::Batch::vertices).
     ///
     /// # Errors
     /// If the model has no such drawable.

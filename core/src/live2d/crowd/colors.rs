@@ -18,6 +18,9 @@ pub(super) type Color = Option<[f32; 3]>;
 pub(super) struct ColorOverrides {
     /// By [`Tint`], for the drawables, then the off-screen groups, then the parts.
     colors: Vec<[Color; 2]>,
+    /// For each part, whether the colour being set goes on to its content. It is kept so that a
+    /// host can animate a colour without allocating.
+    passes_on: Vec<bool>,
 }
 
 fn first_part(model: &Model) -> usize {
@@ -33,20 +36,21 @@ impl ColorOverrides {
 
     /// Reaches all below `top`, but a part that is drawn off screen takes it for its whole layer.
     pub(super) fn set_part(&mut self, model: &Model, top: usize, tint: Tint, color: Color) {
-        let mut passes_on = vec![false; model.parts().len()];
+        self.passes_on.clear();
+        self.passes_on.resize(model.parts().len(), false);
         for (index, part) in model.parts().iter().enumerate().skip(top) {
-            if index == top || part.parent.is_some_and(|parent| passes_on[parent.index()]) {
+            if index == top || part.parent.is_some_and(|parent| self.passes_on[parent.index()]) {
                 self.set(model, first_part(model) + index, tint, color);
                 match part.offscreen {
                     Some(offscreen) => {
                         self.set(model, model.drawables().len() + offscreen, tint, color)
                     }
-                    None => passes_on[index] = true,
+                    None => self.passes_on[index] = true,
                 }
             }
         }
         for (index, drawable) in model.drawables().iter().enumerate() {
-            if drawable.part.is_some_and(|part| passes_on[part.index()]) {
+            if drawable.part.is_some_and(|part| self.passes_on[part.index()]) {
                 self.set(model, index, tint, color);
             }
         }

@@ -231,7 +231,7 @@ impl Runner<'_> {
     }
 
     fn deform(&mut self, avatar: &mut AvatarRow) {
-        let outputs = Outputs {
+        let outputs = &mut Outputs {
             vertices: avatar.vertices,
             drawables: avatar.drawables,
             offscreens: avatar.offscreens,

@@ -54,7 +54,7 @@ pub(crate) struct Link {
     /// In percent.
     pub(crate) weight: Number,
     pub(crate) reflect: bool,
-    pub(crate) vertex_index: i64,
+    pub(crate) vertex_index: Number,
     pub(crate) scale: Number,
 }
 

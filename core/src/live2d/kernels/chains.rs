@@ -56,14 +56,12 @@ pub(crate) fn update(
     parameters: &mut Values,
     space: &mut ChainSpace,
 ) {
-    /// After a longer stall the time is dropped and not caught up with.
-    const LONGEST_BACKLOG: f32 = 5.0;
     if !state.clock.started {
         state.hang_at_rest(chains, parameters.values);
     }
     let step = chains.step.unwrap_or(dt).max(f32::MIN_POSITIVE);
-    let mut leftover =
-        Some(state.clock.leftover + dt).filter(|&t| t <= LONGEST_BACKLOG).unwrap_or(0.0);
+    let backlog = state.clock.leftover + dt;
+    let mut leftover = if backlog > Chains::LONGEST_BACKLOG { 0.0 } else { backlog };
     let values = room(&mut space.values, state.inputs.len());
     let bends = room(&mut space.bends, chains.rows.len());
     while leftover >= step {

@@ -7,9 +7,7 @@ use super::{
     blend::Blender,
     meshes,
     order::{self, OrderSpace},
-    room,
-    spaces::{self, DeformerSpace},
-    warp::Cells,
+    spaces::{self, DeformerSpace, ObjectSpace},
     weights::{self, WeightSpace},
 };
 use crate::{
@@ -35,9 +33,7 @@ pub(crate) struct DeformSpace {
     appearance: AppearanceSpace,
     deformers: DeformerSpace,
     order: OrderSpace,
-    /// The points of one object in its parent's space.
-    blended: Vec<Lanes>,
-    cells: Vec<Cells>,
+    object: ObjectSpace,
 }
 
 pub(crate) fn deform(
@@ -45,10 +41,12 @@ pub(crate) fn deform(
     geometry: &Geometry,
     parameters: &[f32],
     part_opacities: &[f32],
-    outputs: Outputs,
+    outputs: &mut Outputs,
     space: &mut DeformSpace,
 ) {
-    dispatch!(level.level(), simd => run_passes(simd, geometry, parameters, part_opacities, outputs, space));
+    dispatch!(level.level(), simd => {
+        run_passes(simd, geometry, parameters, part_opacities, outputs, space)
+    });
 }
 
 fn run_passes<S: Simd>(
@@ -56,45 +54,23 @@ fn run_passes<S: Simd>(
     geometry: &Geometry,
     parameters: &[f32],
     part_opacities: &[f32],
-    mut outputs: Outputs,
-    space: &mut DeformSpace,
+    outputs: &mut Outputs,
+    DeformSpace { weights, appearance, deformers, order, object }: &mut DeformSpace,
 ) {
-    let weights = weights::weigh(&geometry.keys, parameters, &mut space.weights);
+    order.fit(&geometry.draw_groups);
+    object.fit(geometry);
+    let weights = weights::weigh(&geometry.keys, parameters, weights);
     let [values, points] =
         [&geometry.values, &geometry.points].map(|table| Blender { simd, table, weights });
 
-    let verdict = appearance::resolve(
-        simd,
-        geometry,
-        values,
-        part_opacities,
-        &mut outputs,
-        &mut space.appearance,
-    );
-    space.order.fit(&geometry.draw_groups);
+    let verdict = appearance::resolve(simd, geometry, values, part_opacities, outputs, appearance);
     if verdict.reordered {
-        order::sort(&geometry.draw_groups, &mut outputs, &mut space.order);
+        order::sort(&geometry.draw_groups, outputs, order);
     }
 
-    let blended = room(&mut space.blended, geometry.widest_quads);
-    let cells = room(&mut space.cells, geometry.widest_quads);
-    let spaces = spaces::resolve(
-        simd,
-        geometry,
-        [values, points],
-        verdict.needed_deformers,
-        (blended, cells),
-        &mut space.deformers,
-    );
-    meshes::place(
-        simd,
-        geometry,
-        points,
-        spaces,
-        verdict.meshes,
-        (blended, cells),
-        outputs.vertices,
-    );
+    let needed = verdict.needed_deformers;
+    let spaces = spaces::resolve(simd, geometry, [values, points], needed, object, deformers);
+    meshes::place(simd, geometry, points, spaces, verdict.meshes, object, outputs.vertices);
     meshes::glue(simd, geometry, values, verdict.meshes, outputs.vertices);
     *outputs.bounds = meshes::bounds(simd, geometry, outputs.drawables, outputs.vertices);
 }

@@ -4,7 +4,11 @@ use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::{appearance::Status, blend::Blender, spaces::Spaces, warp::Cells};
+use super::{
+    appearance::Status,
+    blend::Blender,
+    spaces::{ObjectSpace, Spaces},
+};
 use crate::{
     lanes::Lanes,
     live2d::{Appearance, Bounds, rig::geometry::Geometry},
@@ -17,7 +21,7 @@ pub(super) fn place<S: Simd>(
     points: Blender<S>,
     spaces: Spaces,
     statuses: &[Status],
-    (blended, cells): (&mut [Lanes], &mut [Cells]),
+    ObjectSpace { blended, cells }: &mut ObjectSpace,
     vertices: &mut [Lanes],
 ) {
     for (mesh, status) in geometry.meshes.iter().zip(statuses) {

@@ -13,6 +13,7 @@ pub(super) mod motion;
 mod order;
 pub(super) mod pendulum;
 pub(super) mod pose;
+mod quads;
 mod spaces;
 mod warp;
 mod weights;

@@ -2,12 +2,13 @@
 //! point passes through one map however deep it lies.
 
 use bytemuck::cast;
-use fearless_simd::{f32x8, mask32x8, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
 use super::{
     blend::Blender,
+    quads::{repeat, split_coordinates},
     room,
     warp::{Cells, Warp},
 };
@@ -59,6 +60,21 @@ pub(super) struct DeformerSpace {
     turns: Vec<[Lanes; 2]>,
 }
 
+/// Room for the one warp or mesh that is being mapped.
+#[derive(Default)]
+pub(super) struct ObjectSpace {
+    /// Its points in its parent's space.
+    pub(super) blended: Vec<Lanes>,
+    pub(super) cells: Vec<Cells>,
+}
+
+impl ObjectSpace {
+    pub(super) fn fit(&mut self, geometry: &Geometry) {
+        room(&mut self.blended, geometry.widest_quads);
+        room(&mut self.cells, geometry.widest_quads);
+    }
+}
+
 /// The resolved deformers that this frame needs.
 #[derive(Clone, Copy)]
 pub(super) struct Spaces<'a> {
@@ -83,7 +99,7 @@ impl Spaces<'_> {
             }
             SpaceMap::Rigid { origin, x_axis, y_axis, .. } => {
                 let (origin, x_axis, y_axis) =
-                    (pairs(simd, origin), pairs(simd, x_axis), pairs(simd, y_axis));
+                    (repeat(simd, origin), repeat(simd, x_axis), repeat(simd, y_axis));
                 for (input, output) in input.iter().zip(output) {
                     let (x, y) = split_coordinates(input.load(simd));
                     output.store(x.mul_add(x_axis, y.mul_add(y_axis, origin)));
@@ -143,7 +159,7 @@ pub(super) fn resolve<'a, S: Simd>(
     geometry: &Geometry,
     [values, points]: [Blender<S>; 2],
     needed: &[bool],
-    (blended, cells): (&mut [Lanes], &mut [Cells]),
+    ObjectSpace { blended, cells }: &mut ObjectSpace,
     space: &'a mut DeformerSpace,
 ) -> Spaces<'a> {
     let pivots = room(&mut space.pivots, geometry.pivots.len());
@@ -193,19 +209,4 @@ fn blend_pivots<S: Simd>(
         cosines.store(cos);
         sines.store(sin);
     }
-}
-
-/// Four copies of a point.
-#[inline(always)]
-pub(super) fn pairs<S: Simd>(simd: S, Vec2 { x, y }: Vec2) -> f32x8<S> {
-    f32x8::load_array(simd, [x, y, x, y, x, y, x, y])
-}
-
-/// Each point's x in both of its lanes, and the same for y.
-#[inline(always)]
-pub(super) fn split_coordinates<S: Simd>(points: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
-    let is_x = mask32x8::from_slice(points.token(), &[-1, 0, -1, 0, -1, 0, -1, 0]);
-    let (previous, next) =
-        (points.slide_within_blocks::<3>(points), points.slide_within_blocks::<1>(points));
-    (is_x.select(points, previous), is_x.select(next, points))
 }

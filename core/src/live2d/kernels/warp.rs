@@ -3,7 +3,7 @@
 use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, prelude::*};
 use glam::Vec2;
 
-use super::spaces::{pairs, split_coordinates};
+use super::quads::{repeat, split_coordinates};
 use crate::{lanes::Lanes, live2d::rig::geometry::Grid};
 
 /// Within this distance of the unit square, a ring of cells joins the grid to its affine fit.
@@ -64,7 +64,7 @@ impl<'a> Warp<'a> {
         fractions: &mut [Lanes],
         cells: &mut [Cells],
     ) -> bool {
-        let counts = pairs(simd, self.cell_counts);
+        let counts = repeat(simd, self.cell_counts);
         let (last_cell, stride) = (counts - 1.0, 2.0 * (self.cell_counts.x + 1.0));
         let mut inside = mask32x8::splat(simd, true);
         for index in 0..input.len() {
@@ -90,10 +90,8 @@ impl<'a> Warp<'a> {
     ) {
         let coordinates: &[f32] = bytemuck::cast_slice(self.points);
         let bottoms = &coordinates[2 * (self.cells[0] + 1)..];
-        let (tops, last_start) = (
-            &coordinates[..bottoms.len()],
-            bottoms.len().checked_sub(4).expect("a grid has a cell"),
-        );
+        let tops = &coordinates[..bottoms.len()];
+        let last_start = bottoms.len().checked_sub(4).expect("a grid has a cell");
         for index in 0..cells.len() {
             // The minimum keeps a NaN's offset in range, and spares each read its bounds check.
             let start = |point: usize| (cells[index][2 * point] as u32 as usize).min(last_start);

@@ -43,7 +43,7 @@ impl Rest {
         rest.take_first_pose(rig);
         rest.take_initial_values(rig, settings, report);
 
-        let outputs = Outputs {
+        let outputs = &mut Outputs {
             vertices: &mut rest.vertices,
             drawables: &mut rest.drawables,
             offscreens: &mut rest.offscreens,

@@ -109,6 +109,8 @@ impl Physics {
                 let rate = Some(rate.unwrap_or(file.meta.fps.0)).filter(|&rate| rate > 1e-3);
                 physics.chains.step = rate.map(|rate| rate.min(MOST_STEPS_PER_SECOND).recip());
                 physics.chains.push_all(&file.physics_settings, parameters, report);
+                let work = physics.chains.most_work(parameters.len());
+                Fault::check_limit("the work of one frame", work, limits.frame_work)?;
             }
             file::Physics::Pendulums(pendulums) => {
                 for (index, pendulum) in pendulums.iter().enumerate() {
@@ -127,6 +129,15 @@ impl Physics {
 }
 
 impl Chains {
+    /// After a longer stall, in seconds, the time is dropped and not caught up with.
+    pub(crate) const LONGEST_BACKLOG: f32 = 5.0;
+
+    fn most_work(&self, parameters: usize) -> u64 {
+        let steps = self.step.map_or(1.0, |step| (Self::LONGEST_BACKLOG / step).ceil());
+        steps as u64
+            * (parameters + self.rows.len() + self.inputs.len() + self.outputs.len()) as u64
+    }
+
     fn push_all(&mut self, chains: &[file::Chain], parameters: &Parameters, report: &mut Report) {
         let mut lane = 0;
         // For each parameter, the number of packs that there were when a chain last wrote it.
@@ -233,12 +244,13 @@ impl Output {
         particles: usize,
         parameters: &Parameters,
     ) -> Option<Self> {
-        let depth = usize::try_from(link.vertex_index).ok()?.checked_sub(1)?;
+        let depth =
+            (link.vertex_index.0 as usize).checked_sub(1).filter(|&depth| depth < particles)?;
         // Cubism never reads the scale of an output that is not an angle.
         let scale = if link.r#type? == Quantity::Angle { link.scale.0 } else { 0.0 };
-        (depth < particles).then_some(Self {
+        Some(Self {
             parameter: parameters.find(&link.parameter.id)?,
-            row: first_row.saturating_add(depth as u32),
+            row: first_row + depth as u32,
             lane: lane as u8,
             scale: if link.reflect { -scale } else { scale },
             weight: (link.weight.0 / 100.0).min(1.0),

@@ -63,18 +63,23 @@ impl Chain {
     /// Its position extent has no positive maximum, which keeps the snap's jump out of the result.
     pub(crate) fn json(&self) -> Value {
         let id = |parameter| json!({"Id": format!("Param{parameter}")});
-        let inputs = self.inputs.iter().zip(["X", "Y", "Angle"]).map(|(&(parameter, weight, reflect), kind)| {
+        let inputs = self.inputs.iter().zip(["X", "Y", "Angle"]);
+        let inputs = inputs.map(|(&(parameter, weight, reflect), kind)| {
             json!({"Source": id(parameter), "Type": kind, "Weight": weight, "Reflect": reflect})
         });
         let outputs = self.outputs.iter().map(|&((parameter, weight, reflect), particle)| {
-            json!({"Destination": id(parameter), "Type": "Angle", "Weight": weight, "Reflect": reflect, "VertexIndex": particle, "Scale": SCALE})
+            json!({
+                "Destination": id(parameter), "Type": "Angle", "Weight": weight, "Reflect": reflect,
+                "VertexIndex": particle, "Scale": SCALE,
+            })
         });
         let vertices = self.settings.iter().map(|[mobility, delay, acceleration, radius]| {
             json!({"Mobility": mobility, "Delay": delay, "Acceleration": acceleration, "Radius": radius})
         });
         let extent = json!({"Minimum": REACH, "Default": 0, "Maximum": -REACH});
         json!({
-            "Input": Value::from_iter(inputs), "Output": Value::from_iter(outputs), "Vertices": Value::from_iter(vertices),
+            "Input": Value::from_iter(inputs), "Output": Value::from_iter(outputs),
+            "Vertices": Value::from_iter(vertices),
             "Normalization": {"Position": extent, "Angle": extent},
         })
     }

@@ -164,8 +164,8 @@ impl<'a> Writer<'a> {
             }
         };
         row! {
-            self.tables, Table::Deformer, Reserved, &object.name, binding, true, object.enabled, object.part,
-            object.deformer, matches!(kind, DeformerKind::Rotation { .. }), detail,
+            self.tables, Table::Deformer, Reserved, &object.name, binding, true, object.enabled,
+            object.part, object.deformer, matches!(kind, DeformerKind::Rotation { .. }), detail,
         };
     }
 
@@ -174,8 +174,9 @@ impl<'a> Writer<'a> {
         let forms = self.keyforms(Table::MeshForm, self.tables.count(Table::Mesh), keyed);
         let (flags, blend, masks) = self.compositing(&mesh.compositing);
         row! {
-            self.tables, Table::Mesh, Reserved, Reserved, Reserved, Reserved, &object.name, self.binding(keyed),
-            forms.first, keyed.forms.len(), true, object.enabled, object.part, object.deformer,
+            self.tables, Table::Mesh, Reserved, Reserved, Reserved, Reserved, &object.name,
+            self.binding(keyed), forms.first, keyed.forms.len(),
+            true, object.enabled, object.part, object.deformer,
             mesh.texture, flags | u8::from(mesh.double_sided) << 2,
             mesh.uvs.len(), self.tables.list(Table::Uv, mesh.uvs.concat()),
             self.tables.list(Table::Index, mesh.indices.clone()), mesh.indices.len(),
