@@ -1,14 +1,14 @@
 //! Clips from a Mixamo skeleton, and 0.x models that face +Z.
 
-use glam::{Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use serde_json::json;
-use throng_core::vrm::{Bone, Clip, Gaze, HumanoidPose, LoadOptions, Model, Play};
+use throng_core::vrm::{Bone, Gaze, HumanoidPose, LoadOptions, Model, Play};
 use throng_samples::vrm::{Glb, humanoid};
 
 use crate::support::{DT, Solo, assert_near, assert_turn, load, load_clip, track, walk};
 
 /// In centimetres, facing -Z, with drooping arms and long thighs. It squats with its feet on the floor.
-fn mixamo_squat() -> Clip {
+fn mixamo_squat() -> Glb {
     const THIGH: f32 = 60.0;
     const SHIN: f32 = 30.0;
     let mut glb = Glb::new();
@@ -47,12 +47,47 @@ fn mixamo_squat() -> Clip {
         .map(|time| [0.0, 10.0 + THIGH * (1.4 * time).cos() + SHIN * (0.3 * time).cos(), 0.0])
         .collect();
     track(&mut glb, hips, "translation", "LINEAR", &times, &heights);
-    load_clip(&glb)
+    glb
+}
+
+/// Binds a skin standing, in metres with z up, and then leaves the nodes in some frame of the clip.
+fn saved_mid_motion(mut glb: Glb) -> Glb {
+    let standing = Solo::new(&load(&glb));
+    let joints: Vec<usize> = (1..standing.get().model().nodes().len()).collect();
+    let bind = |&joint: &usize| {
+        (Mat4::from_rotation_x(90_f32.to_radians()) * Mat4::from(standing.world(joint)))
+            .inverse()
+            .to_cols_array()
+    };
+    let binds = glb.accessor(&joints.iter().map(bind).collect::<Vec<_>>());
+    glb.push("skins", json!({"joints": joints, "inverseBindMatrices": binds}));
+    for (name, turn) in
+        [("Hips", Vec3::Y * 0.3), ("LeftUpLeg", Vec3::X * -0.7), ("RightLeg", Vec3::X)]
+    {
+        let node = glb.bone(&format!("mixamorig:{name}"));
+        glb.json["nodes"][node]["rotation"] = json!(Quat::from_scaled_axis(turn).to_array());
+    }
+    track(&mut glb, joints[0], "rotation", "LINEAR", &[0.0], &[Quat::IDENTITY.to_array()]);
+    glb.json["nodes"][joints[0]]["translation"] = json!([3, 80, 5]);
+    glb
+}
+
+#[test]
+fn a_skeleton_that_was_saved_in_motion_is_measured_by_its_bind_pose() {
+    let [tidy, untidy] = [mixamo_squat(), saved_mid_motion(mixamo_squat())].map(|file| {
+        let mut solo = Solo::new(&load(&humanoid()));
+        solo.set().play(&load_clip(&file), Play::once()).unwrap();
+        solo.run(40, DT);
+        solo
+    });
+    Bone::ALL
+        .iter()
+        .for_each(|&bone| assert_near(untidy.bone_position(bone), tidy.bone_position(bone)));
 }
 
 #[test]
 fn a_mixamo_clip_fits_other_proportions_with_the_feet_on_the_ground() {
-    let (model, clip) = (load(&humanoid()), mixamo_squat());
+    let (model, clip) = (load(&humanoid()), load_clip(&mixamo_squat()));
     let mut floating = Play::once();
     floating.grounded = Some(false);
     let [mut grounded, mut scaled] = [Play::once(), floating].map(|play| {

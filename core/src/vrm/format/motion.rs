@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{
-    Animation, Bone, BoneMap, Hierarchy, Node,
+    Animation, Bone, BoneMap, Hierarchy, Node, Skin,
     check::{bone_map, existing},
     gltf::Gltf,
     schema::animation::VrmAnimation,
@@ -23,6 +23,8 @@ pub(crate) struct Motion {
     pub(crate) animations: Vec<Animation>,
     /// Whether the skeleton was recognised by name. Nothing then promises a T-pose that faces +Z.
     pub(crate) is_foreign: bool,
+    /// Of a foreign skeleton that has a mesh.
+    pub(crate) skins: Vec<Skin>,
 }
 
 impl Motion {
@@ -43,6 +45,8 @@ impl Motion {
                     "a humanoid animation: it is not VRMA, and no node has Mixamo's name for the hips",
                 ));
             }
+            let skins = gltf.skins(nodes.len(), report);
+            let skins = report.tolerate(skins)?.unwrap_or_default();
             return Ok(Self {
                 nodes,
                 hierarchy,
@@ -51,6 +55,7 @@ impl Motion {
                 gaze: None,
                 animations,
                 is_foreign: true,
+                skins,
             });
         };
         let bones = bone_map(&extension.humanoid.unwrap_or_default(), nodes.len(), report);
@@ -76,7 +81,16 @@ impl Motion {
             "lookAt",
             report,
         );
-        Ok(Self { nodes, hierarchy, bones, expressions, gaze, animations, is_foreign: false })
+        Ok(Self {
+            nodes,
+            hierarchy,
+            bones,
+            expressions,
+            gaze,
+            animations,
+            is_foreign: false,
+            skins: Vec::new(),
+        })
     }
 }
 

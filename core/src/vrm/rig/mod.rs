@@ -31,6 +31,7 @@ mod schedule;
 mod skeleton;
 mod skins;
 mod springs;
+mod stance;
 mod units;
 mod values;
 

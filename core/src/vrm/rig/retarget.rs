@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3, Vec4Swizzles};
 
 use super::{
     BONE_ROWS, BakedClip, GAZE_LOCAL, Keys, Limb, Target, bake::Key, body::soles,
-    clip::driven_bits, frames::Frames,
+    clip::driven_bits, frames::Frames, stance,
 };
 use crate::{
     Fault,
@@ -51,16 +51,13 @@ struct Turn<'a> {
 
 impl<'a> Source<'a> {
     fn new(motion: &'a Motion) -> Self {
-        let frames = Frames::of_nodes(&motion.nodes, &motion.hierarchy, Quat::IDENTITY);
+        let frames = if motion.is_foreign {
+            stance::frames(motion)
+        } else {
+            Frames::of_nodes(&motion.nodes, &motion.hierarchy, Quat::IDENTITY)
+        };
         let mut source = Self { motion, frames, floor: 0.0, slouch: [Quat::IDENTITY; Bone::COUNT] };
         if motion.is_foreign {
-            if let Some(left) = source.between(Bone::RightUpperLeg, Bone::LeftUpperLeg) {
-                source.frames = Frames::of_nodes(
-                    &motion.nodes,
-                    &motion.hierarchy,
-                    Quat::from_rotation_y(left.z.atan2(left.x)),
-                );
-            }
             source.measure_slouch();
         }
         // A skeleton that is centred on its hips has its floor at its lowest bone.
