@@ -60,12 +60,14 @@ impl Shader {
             wgsl += &fs::read_to_string(format!("wgsl/{file}.wgsl"))?;
             wgsl += "\n";
         }
+        // naga has no specialization constants. A variable keeps the value whole for `expose`.
+        let source = wgsl.replace("\noverride ", "\nvar<private> ");
         let module =
-            naga::front::wgsl::parse_str(&wgsl).map_err(|error| error.emit_to_string(&wgsl))?;
+            naga::front::wgsl::parse_str(&source).map_err(|error| error.emit_to_string(&source))?;
 
         let mut rust = self.layout_checks(&module)?;
         for entry in &module.entry_points {
-            let (name, words) = (&entry.name, self.spirv(&module, &entry.name, &wgsl)?);
+            let (name, words) = (&entry.name, expose(self.spirv(&module, &entry.name, &source)?));
             writeln!(rust, "/// The entry point `{name}`.")?;
             let value = format!("crate::Spirv {{ entry_point: c{name:?}, words: &{words:?} }}");
             writeln!(rust, "pub static {}: crate::Spirv = {value};", name.to_uppercase())?;
@@ -110,4 +112,25 @@ impl Shader {
         }
         Ok(rust)
     }
+}
+
+/// Turns the default of the WGSL's `override`, if the module has it, into specialization constant 0.
+fn expose(mut words: Vec<u32>) -> Vec<u32> {
+    const DEFAULT: u32 = 0x7fff_ffff;
+    const HEADER_WORDS: usize = 5;
+    const SPEC_ID: u32 = 1;
+    let [constant, spec_constant, decorate] = [43, 50, 71];
+    let four_words = |opcode: u32| 4 << 16 | opcode;
+
+    let next = |&at: &usize| Some(at + (words[at] >> 16) as usize).filter(|&at| at < words.len());
+    let starts: Vec<_> = std::iter::successors(Some(HEADER_WORDS), next).collect();
+    let decorations = starts.iter().find(|&&at| words[at] & 0xffff == decorate);
+    let default =
+        starts.iter().find(|&&at| words[at] == four_words(constant) && words[at + 3] == DEFAULT);
+    if let (Some(&decorations), Some(&default)) = (decorations, default) {
+        words[default] = four_words(spec_constant);
+        let decoration = [four_words(decorate), words[default + 2], SPEC_ID, 0];
+        words.splice(decorations..decorations, decoration);
+    }
+    words
 }

@@ -24,6 +24,9 @@ pub struct Options {
     /// Whether loading a VRM model builds coarser meshes, for avatars that are small on the screen.
     /// Default: true.
     pub simplify_meshes: bool,
+    /// Whether each kind of VRM material gets pipelines of its own, built by the frame that first
+    /// draws it. By default only a software rasteriser does, which draws much faster with them.
+    pub specialize_shaders: Option<bool>,
     /// Bytes of the Live2D mask atlas beyond which masks lose resolution. Off-screen layers have a
     /// budget of the same size. Default: 64 MiB, four pages.
     pub atlas_budget: u64,
@@ -47,6 +50,7 @@ impl Default for Options {
             upload_budget: u64::MAX,
             max_texture_side: u32::MAX,
             simplify_meshes: true,
+            specialize_shaders: None,
             atlas_budget: 64 << 20,
             memory_limit: u64::MAX,
             max_frame_buffer: 128 << 20,

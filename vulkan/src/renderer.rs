@@ -81,7 +81,7 @@ impl Renderer {
         Ok(Self {
             frames_in_flight: options.frames_in_flight as u64,
             vrm_models: Models::new(),
-            vrm: mtoon::Painter::new(&shared)?,
+            vrm: mtoon::Painter::new(&shared, options)?,
             live2d_models: Models::new(),
             live2d: live2d::Painter::new(&mut shared, options)?,
             waves: Waves::default(),

@@ -104,11 +104,7 @@ impl Ring {
 
     /// Says that about so many bytes are to come, so that they need not be split over chunks.
     pub(crate) fn expect(&mut self, bytes: usize) -> Result<()> {
-        let unused = self.frames[0].get(self.current).is_none_or(|chunk| chunk.used == 0);
-        if bytes <= self.max_chunk_size || unused {
-            self.open(bytes.min(self.max_chunk_size))?;
-        }
-        Ok(())
+        self.open(bytes.min(self.max_chunk_size)).map(drop)
     }
 
     /// Makes room for so many bytes in one chunk, from which `take` then reserves.

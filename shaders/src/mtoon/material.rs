@@ -111,9 +111,9 @@ pub struct Material {
 }
 
 // `Material::shading`
-const MTOON: u32 = 0;
+pub(super) const MTOON: u32 = 0;
 const UNLIT: u32 = 1;
-const PBR: u32 = 2;
+pub(super) const PBR: u32 = 2;
 
 /// A blended material casts a shadow from this alpha on.
 const SHADOW_CUTOFF: f32 = 0.5;

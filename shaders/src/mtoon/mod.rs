@@ -20,10 +20,12 @@
 //! Cut-out materials take `surface_cutout_fragment`, `outline_cutout_fragment` and
 //! `depth_cutout_fragment`. Colours come out with premultiplied alpha.
 
+mod abilities;
 mod material;
 mod vertex;
 mod view;
 
+pub use abilities::Abilities;
 pub use material::{Material, TEXTURE_SLOTS, TextureSlot, TextureTransform, texture_slots};
 pub use vertex::{AttributeFormat, INSTANCE_ATTRIBUTES, Instance, VERTEX_ATTRIBUTES};
 pub use view::{View, ViewLight};

@@ -2,6 +2,22 @@
 
 const NONE = 0xffffffffu;
 
+// What a pipeline has to be able to do: a bit for each texture slot, and those below. Clearing a bit
+// that neither the material nor the view needs changes no pixel.
+override abilities: u32 = 0x7fffffffu;
+const DOES_MTOON = 0x200u;
+const DOES_PBR = 0x400u;
+const DOES_RIM = 0x800u;
+const DOES_UV_ANIMATION = 0x1000u;
+const DOES_AVATAR_VALUES = 0x2000u;
+const DOES_FOG = 0x4000u;
+const DOES_DEBUG = 0x8000u;
+const DOES_ENCODING = 0x10000u;
+
+fn can(ability: u32) -> bool {
+    return (abilities & ability) != 0u;
+}
+
 struct ViewLight {
     position: vec4f,
     color: vec3f,
@@ -128,12 +144,12 @@ const MASK = 8;
 // under a condition that differs between avatars, so such conditions come from uniforms alone.
 
 fn has_texture(slot: i32) -> bool {
-    return material.textures[slot].is_bound != 0u;
+    return can(1u << u32(slot)) && material.textures[slot].is_bound != 0u;
 }
 
 // `row` is the avatar's place in `avatar_values`, if it has values of its own for this material.
 fn values_of(row: u32) -> Values {
-    if row == NONE {
+    if !can(DOES_AVATAR_VALUES) || row == NONE {
         return material.values;
     }
     return avatar_values[row];
@@ -159,7 +175,7 @@ fn turn(uv: vec2f, cos_sin: vec2f) -> vec2f {
 }
 
 fn is_animated() -> bool {
-    return any(material.uv_speed != vec3f(0.0));
+    return can(DOES_UV_ANIMATION) && any(material.uv_speed != vec3f(0.0));
 }
 
 // Scrolls and turns both UV sets. Time comes as a coarse and a fine part. Dropping whole periods from

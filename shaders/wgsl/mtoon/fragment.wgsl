@@ -9,14 +9,17 @@ fn fogged(color: vec3f, position: vec3f) -> vec3f {
 }
 
 fn finish(in: Varyings, s: Surface, shaded: Shaded) -> vec4f {
-    var color = fogged(shaded.color * in.tint.rgb, s.position);
-    switch view.debug {
+    var color = shaded.color * in.tint.rgb;
+    if can(DOES_FOG) {
+        color = fogged(color, s.position);
+    }
+    switch select(0u, view.debug, can(DOES_DEBUG)) {
         case SHOW_NORMALS: { color = 0.5 + 0.5 * s.normal; }
         case SHOW_LIT_RATE: { color = shaded.lit; }
         case SHOW_UV: { color = vec3f(fract(s.at.uvs.xy), 0.0); }
         default: {}
     }
-    if view.encodes != 0u {
+    if can(DOES_ENCODING) && view.encodes != 0u {
         color = linear_to_srgb(color);
     }
     return vec4f(color, 1.0) * select(1.0, saturate(s.base.a * in.tint.a), material.blends != 0u);

@@ -29,8 +29,11 @@ fn emission(s: Surface) -> vec3f {
 }
 
 fn rim(s: Surface) -> vec3f {
+    var color = vec3f(0.0);
     let fresnel = saturate(1.0 - dot(s.normal, s.to_eye) + material.rim_lift);
-    var color = s.values.rim.rgb * select(0.0, pow(fresnel, material.rim_power), fresnel > 0.0);
+    if can(DOES_RIM) && fresnel > 0.0 {
+        color = s.values.rim.rgb * pow(fresnel, material.rim_power);
+    }
     if has_texture(MATCAP) {
         // The nudge keeps the axes defined when looking straight down.
         let right = unit_or_zero(vec3f(s.to_eye.z + 1e-9, 0.0, -s.to_eye.x));
@@ -93,9 +96,11 @@ fn shade_pbr(s: Surface) -> Shaded {
 }
 
 fn shade(s: Surface) -> Shaded {
-    switch material.shading {
-        case MTOON: { return shade_mtoon(s); }
-        case PBR: { return shade_pbr(s); }
-        default: { return Shaded(s.base.rgb, vec3f(1.0)); }
+    if can(DOES_MTOON) && material.shading == MTOON {
+        return shade_mtoon(s);
     }
+    if can(DOES_PBR) && material.shading == PBR {
+        return shade_pbr(s);
+    }
+    return Shaded(s.base.rgb, vec3f(1.0));
 }

@@ -77,6 +77,8 @@ pub(crate) struct PipelineDesc<'a> {
     pub(crate) formats: Formats,
     /// The constant and the slope factor.
     pub(crate) depth_bias: [f32; 2],
+    /// Specialization constant 0, for shaders that have it.
+    pub(crate) constant: u32,
 }
 
 const DYNAMIC: [vk::DynamicState; 7] = [
@@ -101,7 +103,11 @@ impl PipelineDesc<'_> {
         if let Some(fragment) = fragment {
             shaders.push(Stage::new(gpu, vk::ShaderStageFlags::FRAGMENT, fragment)?);
         }
-        let stages: Vec<_> = shaders.iter().map(Stage::info).collect();
+        let (entries, data) =
+            ([vk::SpecializationMapEntry::default().size(4)], self.constant.to_ne_bytes());
+        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
+        let stages: Vec<_> =
+            shaders.iter().map(|stage| stage.info().specialization_info(&constants)).collect();
 
         let (bindings, attributes) = self.vertex_input();
         let input = vk::PipelineVertexInputStateCreateInfo::default()

@@ -233,3 +233,30 @@ impl Drop for Headless {
         let _ = unsafe { self.device.raw.device_wait_idle() };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ash::vk::BufferUsageFlags as Usage;
+    use gpu_allocator::MemoryLocation;
+
+    use super::*;
+    use crate::gpu::Buffer;
+
+    #[test]
+    fn a_missing_barrier_is_caught() {
+        let mut host =
+            Headless::new(&Settings { validate: true, ..Settings::new([1, 1]) }).unwrap();
+        let (gpu, usage) = (host.renderer.gpu().clone(), Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+        let [a, b] =
+            [(); 2].map(|()| Buffer::new(&gpu, "test", 4, usage, MemoryLocation::GpuOnly).unwrap());
+        let there_and_back = |raw| {
+            // SAFETY: `run` is recording `raw`, and the buffers outlive the wait.
+            let commands = unsafe { Commands::new(&gpu, raw) };
+            commands.copy_buffer(&a, &b, 0..4);
+            commands.copy_buffer(&b, &a, 0..4);
+            Ok(())
+        };
+        host.readback.run(&host.device, there_and_back).unwrap();
+        assert!(host.wait().unwrap_err().to_string().contains("SYNC-HAZARD"));
+    }
+}

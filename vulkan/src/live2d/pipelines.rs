@@ -63,7 +63,13 @@ impl Layouts {
     }
 
     fn desc(&self, formats: Formats) -> PipelineDesc<'_> {
-        PipelineDesc { layout: &self.pipeline, buffers: &BUFFERS, formats, depth_bias: [0.0; 2] }
+        PipelineDesc {
+            layout: &self.pipeline,
+            buffers: &BUFFERS,
+            formats,
+            depth_bias: [0.0; 2],
+            constant: 0,
+        }
     }
 }
 

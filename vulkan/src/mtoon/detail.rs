@@ -2,12 +2,12 @@
 //!
 //! A level is another range of indices over the same vertices, so skins and morphs carry over.
 
-use std::{mem::offset_of, ops::Range};
+use std::{iter, mem::offset_of, ops::Range};
 
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rayon::prelude::*;
-use throng_core::vrm::{Geometry, Vertex};
+use throng_core::vrm::{Geometry, Part, Vertex};
 
 pub(super) const LEVELS: usize = 7;
 /// The error of level 1, as a share of the model's size. It doubles from level to level.
@@ -35,20 +35,14 @@ impl Detail {
         let size = (max - min).max_element();
         let errors = std::array::from_fn(|level| size * FIRST_ERROR * ((1 << level) / 2) as f32);
 
-        let coarser = |range: &Range<u32>| match &geometry.indices()
-            [range.start as usize..range.end as usize]
-        {
-            full if simplify && size.is_normal() && !full.is_empty() => {
-                coarsen(geometry.vertices(), full, &errors[1..])
-            }
-            _ => Vec::new(),
-        };
-        let coarser: Vec<_> =
-            geometry.parts().par_iter().map(|part| coarser(&part.third_person)).collect();
+        let coarser =
+            if simplify && size.is_normal() { coarsen(geometry, &errors[1..]) } else { Vec::new() };
 
         let mut indices = geometry.indices().to_vec();
         let mut parts = Vec::new();
-        for (part, coarser) in geometry.parts().iter().zip(coarser) {
+        for (part, coarser) in
+            geometry.parts().iter().zip(coarser.into_iter().chain(iter::repeat(Vec::new())))
+        {
             let (mut last, mut coarser) = (part.third_person.clone(), coarser.into_iter());
             parts.push(std::array::from_fn(|level| {
                 // A level that saves little is not worth its memory.
@@ -64,22 +58,37 @@ impl Detail {
     }
 }
 
-/// The triangles within each error.
-fn coarsen(vertices: &[Vertex], indices: &[u32], errors: &[f32]) -> Vec<Vec<u32>> {
-    let bytes = bytemuck::cast_slice(vertices);
-    let Ok(positions) =
-        VertexDataAdapter::new(bytes, size_of::<Vertex>(), offset_of!(Vertex, position))
-    else {
-        return Vec::new();
-    };
+/// For each part, its triangles within each error.
+fn coarsen(geometry: &Geometry, errors: &[f32]) -> Vec<Vec<Vec<u32>>> {
+    const STRIDE: usize = size_of::<Vertex>();
+    let vertices = geometry.vertices();
     let normals: Vec<f32> = vertices.iter().flat_map(|vertex| vertex.normal).collect();
-    let (weights, stride, locks) =
-        ([NORMAL_WEIGHT; 3], size_of::<[f32; 3]>(), vec![false; vertices.len()]);
-    let options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Sparse;
-    let within = |&error: &f32| {
-        meshopt::simplify_with_attributes_and_locks(
-            indices, &positions, &normals, &weights, stride, &locks, 0, error, options, None,
-        )
+    let unlocked = vec![false; vertices.len()];
+    let within = |part: &Part, error: f32| {
+        let Range { start, end } = part.third_person;
+        let indices =
+            geometry.indices().get(start as usize..end as usize).filter(|_| start < end)?;
+        let positions = VertexDataAdapter::new(
+            bytemuck::cast_slice(vertices),
+            STRIDE,
+            offset_of!(Vertex, position),
+        );
+        Some(meshopt::simplify_with_attributes_and_locks(
+            indices,
+            &positions.ok()?,
+            &normals,
+            &[NORMAL_WEIGHT; 3],
+            size_of::<[f32; 3]>(),
+            &unlocked,
+            0,
+            error,
+            SimplifyOptions::ErrorAbsolute | SimplifyOptions::Sparse,
+            None,
+        ))
     };
-    errors.iter().map(within).collect()
+    geometry
+        .parts()
+        .par_iter()
+        .map(|part| errors.par_iter().filter_map(|&error| within(part, error)).collect())
+        .collect()
 }

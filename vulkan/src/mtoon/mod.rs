@@ -13,23 +13,25 @@ mod squads;
 pub(crate) use self::{cull::Culled, model::Model, pipelines::Pipelines};
 use self::{cull::Scratch, pipelines::Layouts};
 use crate::{
-    Content, TargetDesc, View,
+    Content, Options, TargetDesc, View,
     error::Result,
     renderer::{Models, Shared},
 };
 
 pub(crate) struct Painter {
     layouts: Layouts,
+    specializes: bool,
     scratch: Scratch,
 }
 
 impl Painter {
-    pub(crate) fn new(shared: &Shared) -> Result<Self> {
-        Ok(Self { layouts: Layouts::new(shared)?, scratch: Scratch::default() })
+    pub(crate) fn new(shared: &Shared, options: &Options) -> Result<Self> {
+        let specializes = options.specialize_shaders.unwrap_or(shared.gpu.is_software);
+        Ok(Self { layouts: Layouts::new(shared)?, specializes, scratch: Scratch::default() })
     }
 
     pub(crate) fn pipelines(&self, target: &TargetDesc) -> Result<Pipelines> {
-        Pipelines::new(&self.layouts, target)
+        Pipelines::new(&self.layouts, target, self.specializes)
     }
 
     pub(crate) fn load(

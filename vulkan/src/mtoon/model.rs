@@ -26,6 +26,7 @@ pub(super) struct Draw {
     pub(super) first_person: Range<u32>,
     pub(super) material: vk::DescriptorSet,
     pub(super) coverage: Coverage,
+    pub(super) abilities: mtoon::Abilities,
     pub(super) cull: vk::CullModeFlags,
     pub(super) writes_depth: bool,
     /// An outline's width, in metres and in heights of the picture.
@@ -131,6 +132,7 @@ fn draws(
             first_person: part.first_person.clone(),
             material: sets[part.material],
             coverage: coverage(material),
+            abilities: block.abilities(),
             cull: if material.double_sided {
                 vk::CullModeFlags::NONE
             } else {

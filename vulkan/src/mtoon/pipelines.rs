@@ -1,8 +1,10 @@
 //! The layouts and pipelines of VRM materials.
 
+use std::{collections::HashMap, sync::Arc};
+
 use ash::vk::{self, DescriptorType, Format};
 use throng_core::vrm::Vertex;
-use throng_shaders::mtoon::{self, AttributeFormat, Instance, spirv::*};
+use throng_shaders::mtoon::{self, Abilities, AttributeFormat, Instance, spirv::*};
 
 use crate::{
     TargetDesc,
@@ -14,7 +16,7 @@ use crate::{
 pub(super) struct Layouts {
     pub(super) morphs: SetLayout,
     pub(super) material: SetLayout,
-    pipeline: PipelineLayout,
+    pipeline: Arc<PipelineLayout>,
 }
 
 impl Layouts {
@@ -25,28 +27,67 @@ impl Layouts {
         let material =
             SetLayout::new(gpu, &[&[DescriptorType::UNIFORM_BUFFER], &textures[..]].concat())?;
         let sets = [&ring.uniform_layout, &ring.storage_layout, &morphs, &material];
-        Ok(Self { pipeline: PipelineLayout::of_sets(gpu, sets)?, morphs, material })
+        Ok(Self { pipeline: PipelineLayout::of_sets(gpu, sets)?.into(), morphs, material })
     }
 }
 
 /// What a material does with its alpha, in the order of drawing.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Coverage {
     Opaque,
     Cutout,
     Blended,
 }
 
+/// What tells the pipelines of a target apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    pub(super) coverage: Coverage,
+    pub(super) is_outline: bool,
+    pub(super) abilities: Abilities,
+}
+
 /// The pipelines on one kind of target.
 pub(crate) struct Pipelines {
-    pub(super) layout: vk::PipelineLayout,
-    /// The surface and the outline of each [`Coverage`]; for shadows, only opaque and cut-out surfaces.
-    all: Vec<Owned<vk::Pipeline>>,
-    is_shadow: bool,
+    pub(super) layout: Arc<PipelineLayout>,
+    target: TargetDesc,
+    specializes: bool,
+    built: HashMap<Variant, Owned<vk::Pipeline>>,
 }
 
 impl Pipelines {
-    pub(super) fn new(layouts: &Layouts, target: &TargetDesc) -> Result<Self> {
+    /// Unless they are specialized, all are built now, so that no frame waits for one.
+    pub(super) fn new(layouts: &Layouts, target: &TargetDesc, specializes: bool) -> Result<Self> {
+        let mut pipelines = Self {
+            layout: layouts.pipeline.clone(),
+            target: *target,
+            specializes,
+            built: HashMap::new(),
+        };
+        if !specializes {
+            for coverage in [Coverage::Opaque, Coverage::Cutout, Coverage::Blended] {
+                for is_outline in [false, target.has_color()] {
+                    pipelines.get(Variant { coverage, is_outline, abilities: Abilities::ALL })?;
+                }
+            }
+        }
+        Ok(pipelines)
+    }
+
+    pub(super) fn get(&mut self, mut variant: Variant) -> Result<vk::Pipeline> {
+        if !self.specializes {
+            variant.abilities = Abilities::ALL;
+        }
+        if !self.built.contains_key(&variant) {
+            self.built.insert(variant, self.build(variant)?);
+        }
+        Ok(self.built[&variant].raw())
+    }
+
+    fn build(
+        &self,
+        Variant { coverage, is_outline, abilities }: Variant,
+    ) -> Result<Owned<vk::Pipeline>> {
         let attribute = |(format, offset)| (vulkan_format(format), offset);
         let buffers = [
             VertexLayout {
@@ -59,39 +100,25 @@ impl Pipelines {
             },
         ];
         let (layout, formats, depth_bias) =
-            (&layouts.pipeline, target.formats(), target.depth_bias);
-        let desc = PipelineDesc { layout, buffers: &buffers, formats, depth_bias };
-        let variants: &[_] = if target.has_color() {
-            &[
-                (SURFACE_VERTEX, Some(SURFACE_FRAGMENT), Blend::Replace),
-                (OUTLINE_VERTEX, Some(OUTLINE_FRAGMENT), Blend::Replace),
-                (SURFACE_VERTEX, Some(SURFACE_CUTOUT_FRAGMENT), Blend::Replace),
-                (OUTLINE_VERTEX, Some(OUTLINE_CUTOUT_FRAGMENT), Blend::Replace),
-                (SURFACE_VERTEX, Some(SURFACE_FRAGMENT), Blend::Over),
-                (OUTLINE_VERTEX, Some(OUTLINE_FRAGMENT), Blend::Over),
-            ]
-        } else {
-            &[
-                (SURFACE_VERTEX, None, Blend::Replace),
-                (SURFACE_VERTEX, Some(DEPTH_CUTOUT_FRAGMENT), Blend::Replace),
-            ]
+            (&*self.layout, self.target.formats(), self.target.depth_bias);
+        let desc = PipelineDesc {
+            layout,
+            buffers: &buffers,
+            formats,
+            depth_bias,
+            constant: abilities.bits(),
         };
-        let all =
-            variants.iter().map(|&(vertex, fragment, blend)| desc.build(vertex, fragment, blend));
-        Ok(Self {
-            layout: layout.raw(),
-            all: all.collect::<Result<_>>()?,
-            is_shadow: !target.has_color(),
-        })
-    }
-
-    pub(super) fn get(&self, coverage: Coverage, is_outline: bool) -> vk::Pipeline {
-        let index = if self.is_shadow {
-            usize::from(coverage != Coverage::Opaque)
-        } else {
-            2 * coverage as usize + usize::from(is_outline)
+        let fragment = match (is_outline, coverage) {
+            _ if !self.target.has_color() => {
+                (coverage != Coverage::Opaque).then_some(DEPTH_CUTOUT_FRAGMENT)
+            }
+            (false, Coverage::Cutout) => Some(SURFACE_CUTOUT_FRAGMENT),
+            (false, _) => Some(SURFACE_FRAGMENT),
+            (true, Coverage::Cutout) => Some(OUTLINE_CUTOUT_FRAGMENT),
+            (true, _) => Some(OUTLINE_FRAGMENT),
         };
-        self.all[index].raw()
+        let blend = if coverage == Coverage::Blended { Blend::Over } else { Blend::Replace };
+        desc.build(if is_outline { OUTLINE_VERTEX } else { SURFACE_VERTEX }, fragment, blend)
     }
 }
 

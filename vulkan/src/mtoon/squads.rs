@@ -11,6 +11,7 @@ use super::{
     cull::{Placed, Seen},
     detail::LEVELS,
     model::Draw,
+    pipelines::Variant,
 };
 use crate::{
     View,
@@ -45,6 +46,7 @@ impl<'a> ViewPlan<'a> {
             avatars,
             target: view.target.0,
             uniform: shared.ring.push_uniform(&block)?,
+            abilities: block.abilities(),
             mirrors: view.camera.mirrors(),
             height_px: view.size[1] as f32,
             detail_px: view.detail_px,
@@ -56,7 +58,7 @@ impl<'a> ViewPlan<'a> {
         &mut self,
         Shared { ring, targets, list, .. }: &mut Shared,
     ) -> Result<()> {
-        let (drafter, target) = (&self.drafter, &targets[self.drafter.target]);
+        let (drafter, target) = (&self.drafter, &mut targets[self.drafter.target]);
         let is_shadow = !target.desc.has_color();
         for squad in squads(self.seen) {
             let model = drafter.models[squad[0].key.source as usize];
@@ -93,7 +95,7 @@ impl<'a> ViewPlan<'a> {
         Shared { ring, targets, .. }: &mut Shared,
         steps: &mut Steps<u32>,
     ) -> Result<()> {
-        let (drafter, target) = (&self.drafter, &targets[self.drafter.target]);
+        let (drafter, target) = (&self.drafter, &mut targets[self.drafter.target]);
         for squad in squads(self.seen) {
             let draws = &drafter.models[squad[0].key.source as usize].blended;
             steps.begin(squad[0].key.wave);
@@ -120,6 +122,7 @@ struct Drafter<'a> {
     avatars: &'a [Placed],
     target: usize,
     uniform: (vk::DescriptorSet, u32),
+    abilities: mtoon::Abilities,
     mirrors: bool,
     height_px: f32,
     detail_px: f32,
@@ -131,7 +134,7 @@ impl Drafter<'_> {
         &self,
         squad: &[Seen],
         draws: &[Draw],
-        target: &BuiltTarget,
+        target: &mut BuiltTarget,
         ring: &mut Ring,
         mut emit: impl FnMut(&DrawState, Record),
     ) -> Result<()> {
@@ -154,9 +157,20 @@ impl Drafter<'_> {
 
         let is_reversed = key.is_mirrored != self.mirrors;
         for draw in draws {
+            let end = draw
+                .outline
+                .map_or(u32::MAX, |[metres, heights]| showing(metres, heights * self.height_px));
+            if end == first {
+                continue;
+            }
+            let (is_outline, abilities) = (draw.outline.is_some(), draw.abilities | self.abilities);
             let state = DrawState {
-                pipeline: target.mtoon.get(draw.coverage, draw.outline.is_some()),
-                layout: target.mtoon.layout,
+                pipeline: target.mtoon.get(Variant {
+                    coverage: draw.coverage,
+                    is_outline,
+                    abilities,
+                })?,
+                layout: target.mtoon.layout.raw(),
                 sets: [self.uniform.0, chunk.storage, model.morphs, draw.material],
                 uniform_offset: Some(self.uniform.1),
                 geometry: model.geometry,
@@ -168,13 +182,10 @@ impl Drafter<'_> {
                     } else {
                         vk::FrontFace::COUNTER_CLOCKWISE
                     },
-                    depth_test: target.desc.depth_test(draw.outline.is_some()),
+                    depth_test: target.desc.depth_test(is_outline),
                     depth_write: draw.writes_depth,
                 },
             };
-            let end = draw
-                .outline
-                .map_or(u32::MAX, |[metres, heights]| showing(metres, heights * self.height_px));
             for (level, third_person) in draw.third_person.iter().enumerate() {
                 let indices = if key.is_first_person { &draw.first_person } else { third_person };
                 let instances = level_starts[level]..level_starts[level + 1].min(end);
