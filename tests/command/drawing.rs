@@ -1,0 +1,110 @@
+//! `render`, `demo` and `bench --mode draw`.
+
+use std::path::Path;
+
+use image::RgbaImage;
+use serde_json::{Value, json};
+
+use crate::support::{Desk, refusal};
+
+fn write_script(desk: &Desk, model: &str, view: &Value) {
+    desk.write(
+        "script.json",
+        json!({"model": model, "dt": 0.1, "frames": 2, "view": view}).to_string(),
+    );
+}
+
+fn picture(desk: &Desk, arguments: &str) -> RgbaImage {
+    let output = desk.command(&format!("{arguments} --out out.png")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    image::load_from_memory(&desk.read("out.png")).unwrap().into_rgba8()
+}
+
+#[test]
+fn with_no_camera_a_script_shows_its_whole_avatar_and_no_other() {
+    let desk = Desk::new();
+    for model in ["avatar.vrm", "model.json"] {
+        write_script(
+            &desk,
+            model,
+            &json!({"width": 96, "height": 128, "background": [0, 0, 0, 0]}),
+        );
+        let alone = picture(&desk, "render script.json");
+        let drawn: Vec<_> = alone.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0).collect();
+        assert!(drawn.len() > 1000, "{model}");
+        assert!(
+            drawn.iter().all(|(x, y, _)| (1..95).contains(x) && (1..127).contains(y)),
+            "{model}"
+        );
+        assert!(alone == picture(&desk, "render script.json --crowd 5"), "{model}");
+    }
+}
+
+#[test]
+fn a_wrong_view_is_named() {
+    let desk = Desk::new();
+    let views = [
+        (json!({"width": 0}), "width"),
+        (json!({"width": 4_000_000_000u32, "height": 4_000_000_000u32}), "does not support"),
+        (json!({"background": [1]}), "background"),
+        (json!({"samples": 3}), "sample"),
+        (json!({"camera": {"near": 0}}), "near"),
+        (json!({"camera": {"fov_y": 180}}), "fov_y"),
+        (json!({"lights": [{"color": [1, 1, 1]}]}), "lights[0]"),
+        (json!({"debug": "wireframe"}), "wireframe"),
+    ];
+    for (view, cause) in views {
+        write_script(&desk, "avatar.vrm", &view);
+        let message = refusal(&mut desk.command("render script.json --out out.png"));
+        assert!(message.contains("script.json") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn with_no_driver_drawing_says_what_to_install_and_the_rest_works() {
+    let desk = Desk::new();
+    write_script(&desk, "avatar.vrm", &json!({}));
+    let without_driver = |arguments| {
+        let mut command = desk.command(arguments);
+        command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
+        command
+    };
+    let message = refusal(&mut without_driver("render script.json --out out.png"));
+    assert!(message.contains("mesa-vulkan-drivers"), "{message}");
+    assert!(without_driver("bake script.json").output().unwrap().status.success());
+}
+
+#[test]
+fn the_demo_shows_both_families_side_by_side() {
+    let picture = picture(&Desk::new(), "demo --instances 8");
+    for half in [0..640, 640..1280] {
+        let drawn = picture
+            .enumerate_pixels()
+            .filter(|(x, _, pixel)| half.contains(x) && *pixel != picture.get_pixel(0, 0));
+        assert!(drawn.count() > 5000);
+    }
+}
+
+#[test]
+fn real_crowds_take_few_calls() {
+    let models = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/models");
+    if !models.exists() {
+        // Past the test harness, which would swallow it.
+        let skipped = b"SKIPPED real_crowds_take_few_calls: ../shared/models is absent\n";
+        return std::io::Write::write_all(&mut std::io::stderr(), skipped).unwrap();
+    }
+    let figures = |model: &str, instances: u32| {
+        let desk = Desk::new();
+        let arguments = format!("bench --mode draw --json --frames 1 --instances {instances}");
+        let output = desk.command(&arguments).arg(models.join(model)).output().unwrap();
+        let figures: Value = serde_json::from_slice(&output.stdout).unwrap();
+        ["draw_calls", "draw_records", "mask_passes"].map(|name| figures[name].as_u64().unwrap())
+    };
+    let [few, many] = [10, 1000].map(|instances| figures("vrm/cryptovoxels-0.vrm", instances)[0]);
+    assert_eq!(few, many);
+    let [calls, records, mask_passes] = figures("live2d/cubism3/Hiyori/Hiyori.model3.json", 1000);
+    assert!(
+        calls <= 4 && records <= 10_000 && mask_passes == 1,
+        "{calls}, {records}, {mask_passes}"
+    );
+}

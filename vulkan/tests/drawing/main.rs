@@ -1,0 +1,10 @@
+//! Draws generated models under the validation layer, and looks at the pixels.
+
+mod blend_modes;
+mod crowds;
+mod live2d;
+mod models;
+mod mtoon;
+mod resources;
+mod stage;
+mod targets;
