@@ -6,7 +6,7 @@ use throng_core::{
     Audio, AvatarId, SimdLevel,
     vrm::{
         self, AvatarMut, Bone, Clip, Collider, Crowd, Document, Gaze, LoadOptions, Model,
-        Placement, Play, SpringJoint, SpringOptions,
+        Placement, Play, SpringOptions,
     },
 };
 
@@ -21,11 +21,9 @@ use crate::{
     trace::Section,
 };
 
-pub(super) struct Stage {
+pub(super) struct ScriptedAvatar {
     pub(super) crowd: Crowd,
     pub(super) star: AvatarId,
-    /// The model's joints, with the star's own settings.
-    pub(super) joints: Vec<SpringJoint>,
     /// What has happened to the star's clips.
     pub(super) log: Vec<String>,
     model: Model,
@@ -62,15 +60,7 @@ pub(crate) fn performer(
     let star = extras.remove(size / 2);
     set_up(&mut crowd.avatar_mut(star)?, &options)
         .with_context(|| format!("{}: options", script.name()))?;
-    Ok(Box::new(Stage {
-        crowd,
-        star,
-        joints: model.spring_joints().into(),
-        log: Vec::new(),
-        model,
-        load_options,
-        extras,
-    }))
+    Ok(Box::new(ScriptedAvatar { crowd, star, log: Vec::new(), model, load_options, extras }))
 }
 
 fn set_up(star: &mut AvatarMut<'_>, options: &Options) -> Result<()> {
@@ -85,7 +75,7 @@ fn set_up(star: &mut AvatarMut<'_>, options: &Options) -> Result<()> {
     Ok(())
 }
 
-impl Performer for Stage {
+impl Performer for ScriptedAvatar {
     fn apply(&mut self, event: &Event, script: &Script) -> Result<()> {
         let (model, mut avatar) = (&self.model, self.crowd.avatar_mut(self.star)?);
         match event.action()? {
@@ -189,7 +179,7 @@ impl Performer for Stage {
     }
 }
 
-impl Stage {
+impl ScriptedAvatar {
     fn play(&mut self, action: &PlayAction, script: &Script) -> Result<()> {
         let clips = match (&action.animation, &action.clip) {
             (None, _) => self.model.clips().into(),
@@ -218,16 +208,11 @@ impl Stage {
     }
 
     fn set_spring(&mut self, action: &SpringAction) -> Result<()> {
-        let mut star = self.crowd.avatar_mut(self.star)?;
-        let mut joints = self
-            .joints
-            .iter_mut()
-            .filter(|joint| action.node.is_none_or(|node| node == joint.node))
-            .peekable();
-        ensure!(joints.peek().is_some(), "the model has no such spring joint");
-        for joint in joints {
-            action.change(&mut joint.settings);
-            star.set_spring_settings(joint.node, joint.settings)?;
+        let all = self.model.spring_joints().iter().map(|joint| joint.node);
+        for node in action.node.map_or_else(|| all.collect(), |node| vec![node]) {
+            let mut settings = self.crowd.avatar(self.star)?.spring_settings(node)?;
+            action.change(&mut settings);
+            self.crowd.avatar_mut(self.star)?.set_spring_settings(node, settings)?;
         }
         Ok(())
     }

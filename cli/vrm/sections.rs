@@ -8,11 +8,11 @@ use throng_core::vrm::{
     SpringJoint, schema::mtoon::TextureInfo,
 };
 
-use super::performer::Stage;
+use super::performer::ScriptedAvatar;
 use crate::trace::{Entry, Section};
 
-pub(super) fn read(stage: &Stage, name: &str) -> Result<Section> {
-    let avatar = stage.crowd.avatar(stage.star)?;
+pub(super) fn read(scripted: &ScriptedAvatar, name: &str) -> Result<Section> {
+    let avatar = scripted.crowd.avatar(scripted.star)?;
     let model = avatar.model();
     match name {
         "nodes" => (0..model.nodes().len())
@@ -43,7 +43,7 @@ pub(super) fn read(stage: &Stage, name: &str) -> Result<Section> {
                 .iter()
                 .filter_map(|&bone| Some((bone.name(), integer(model.bone_node(bone)?)))),
         )),
-        "joints" => Ok(stage.joints.iter().map(joint).collect()),
+        "joints" => model.spring_joints().iter().map(|one| joint(one, &avatar)).collect(),
         "first_person" => first_person(model),
         "root" => {
             let root = avatar.placement();
@@ -53,7 +53,7 @@ pub(super) fn read(stage: &Stage, name: &str) -> Result<Section> {
                 ("scale", numbers(&root.scale)),
             ]))
         }
-        "motions" => Ok(named([("log", Entry::Texts(stage.log.clone()))])),
+        "motions" => Ok(named([("log", Entry::Texts(scripted.log.clone()))])),
         _ => bail!("a VRM script has no section {name:?}"),
     }
 }
@@ -118,8 +118,8 @@ fn skins(avatar: &Avatar<'_>) -> Result<Section> {
     Ok(section)
 }
 
-fn joint(joint: &SpringJoint) -> (String, Entry) {
-    let settings = joint.settings;
+fn joint(joint: &SpringJoint, avatar: &Avatar<'_>) -> Result<(String, Entry)> {
+    let settings = avatar.spring_settings(joint.node)?;
     let values = [
         settings.stiffness,
         settings.drag,
@@ -127,7 +127,7 @@ fn joint(joint: &SpringJoint) -> (String, Entry) {
         settings.hit_radius,
         joint.colliders.len() as f32,
     ];
-    (joint.node.to_string(), numbers(&values))
+    Ok((joint.node.to_string(), numbers(&values)))
 }
 
 fn meta(model: &Model) -> Result<Section> {

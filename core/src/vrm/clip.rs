@@ -22,7 +22,7 @@ struct Shared {
 }
 
 impl Clip {
-    /// Loads a file's first animation.
+    /// Loads a file's first animation. Here and below, one without a track does not count.
     ///
     /// # Errors
     /// If the file is unreadable, holds no humanoid animation, or is over a limit.

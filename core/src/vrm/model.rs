@@ -4,7 +4,7 @@ use std::{fmt, path::Path, sync::Arc};
 
 use super::{
     Bone, Clip, Collider, Document, Geometry, LoadOptions, Material, Meta, Node, SpringJoint,
-    Texture,
+    Texture, Transform,
     format::Checked,
     rig::{Rig, own_clips},
 };
@@ -133,6 +133,11 @@ impl Model {
     #[must_use]
     pub fn bone_node(&self, bone: Bone) -> Option<usize> {
         self.0.rig.bones.node(bone)
+    }
+
+    /// The local rest transform of each bone's node.
+    pub fn rest_pose(&self) -> impl Iterator<Item = (Bone, Transform)> {
+        self.0.rig.bones.iter().map(|(bone, node)| (bone, self.nodes()[node].rest))
     }
 
     /// Every expression with its name: the presets, then the model's own.

@@ -241,3 +241,45 @@ fn a_models_own_clip_moves_any_node_and_morph_and_fits_no_other_model() {
         Err(Error::ForeignId("clip"))
     );
 }
+
+#[test]
+fn interrupted_cross_fades_never_let_the_rest_pose_through() {
+    let clip = turning(&[Bone::Head], 1.0, 1.0);
+    let mut solo = playing(&clip, Play::looped());
+    for frame in 0..100 {
+        if frame < 40 {
+            solo.set().play(&clip, Play::looped().fading([0.2, 1.0, 5.0][frame % 3])).unwrap();
+        }
+        solo.run(1, 0.02);
+        assert_angle(&solo, Bone::Head, 1.0);
+    }
+}
+
+#[test]
+fn tracks_that_only_repeat_the_rest_pose_cost_no_matrix() {
+    let mut glb = humanoid();
+    let prop = glb.node(None, json!({"translation": [1, 2, 3]}));
+    track(&mut glb, prop, "translation", "LINEAR", &[0.0, 1.0], &[[1.0_f32, 2.0, 3.000_001]; 2]);
+    track(&mut glb, prop, "rotation", "STEP", &[0.0], &[[0.0_f32, 0.0, 0.0, -1.0]]);
+    track(&mut glb, prop, "scale", "CUBICSPLINE", &[0.0], &[[0.0_f32; 3], [1.0; 3], [0.0; 3]]);
+    assert_eq!(load(&glb).palette_len(), plain().palette_len());
+}
+
+#[test]
+fn a_raw_pose_carries_over_to_an_avatar_that_does_not_follow_the_humanoid() {
+    let model = crate::support::sample();
+    let (mut walker, mut copy) = (Solo::new(&model), Solo::new(&model));
+    walker.set().play(&crate::support::walk(), Play::looped()).unwrap();
+    walker.run(1, 0.3);
+    copy.set().set_follows_humanoid(false);
+    for (pose, like) in [
+        (walker.get().raw_pose().collect::<Vec<_>>(), &walker),
+        (model.rest_pose().collect(), &Solo::new(&model)),
+    ] {
+        copy.set().set_raw_pose(&pose).unwrap();
+        copy.run(1, 0.0);
+        Bone::ALL
+            .iter()
+            .for_each(|&bone| assert_near(copy.bone_position(bone), like.bone_position(bone)));
+    }
+}

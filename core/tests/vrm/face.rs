@@ -113,3 +113,12 @@ fn the_mouth_follows_the_loudness_and_closes_after_it() {
         );
     }
 }
+
+#[test]
+fn an_uneven_scale_does_not_skew_the_gaze() {
+    let mut solo = Solo::at(&sample(), Placement { scale: [1.0, 1.3, 0.7], ..Placement::IDENTITY });
+    let eyes = Vec3::from(solo.get().sight().unwrap().origin);
+    solo.set().set_gaze(Gaze::Target((eyes + Vec3::new(0.0, 1.0, 1.0)).into())).unwrap();
+    solo.run(1, DT);
+    assert!((solo.get().sight().unwrap().pitch + 45.0).abs() < 1e-3);
+}

@@ -285,3 +285,72 @@ fn whatever_loads_from_a_mutated_file_can_be_run_and_drawn() {
     }
     assert!(loaded > 50, "only {loaded} loaded");
 }
+
+#[test]
+fn a_number_that_is_not_finite_costs_only_what_it_belongs_to() {
+    let mut glb = humanoid();
+    let corners = [[0.0_f32, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [f32::NAN; 3]];
+    let attributes = json!({
+        "POSITION": glb.accessor(&corners),
+        "TEXCOORD_0": glb.accessor(&[[0.5_f32, f32::INFINITY]; 4]),
+        "JOINTS_0": glb.accessor(&[[0_u16, 1, 0, 0]; 4]),
+        "WEIGHTS_0": glb.accessor(&[[0.5_f32, 0.5, f32::NAN, 0.0]; 4]),
+    });
+    let primitives = [json!(glb.accessor(&[0_u16, 1, 2, 1, 2, 3])), json!(999)]
+        .map(|indices| json!({"attributes": attributes, "indices": indices}));
+    let binds = glb.accessor(&[glam::Mat4::IDENTITY.to_cols_array(), [f32::NAN; 16]]);
+    glb.push("skins", json!({"joints": [0, 1], "inverseBindMatrices": binds}));
+    glb.push("meshes", json!({"primitives": primitives}));
+    glb.node(None, json!({"mesh": 0, "skin": 0}));
+
+    let model = load(&glb);
+    assert_eq!(
+        (model.warnings().len(), model.geometry().indices().len()),
+        (5, 3),
+        "{:?}",
+        model.warnings()
+    );
+    assert!(
+        model
+            .geometry()
+            .vertices()
+            .iter()
+            .all(|vertex| vertex.uvs[0] == [0.5, 0.0] && vertex.weights == [1.0, 0.0, 0.0, 0.0])
+    );
+}
+
+#[test]
+fn sparse_morph_targets_cost_only_what_they_move() {
+    let mut glb = triangle();
+    let sparse = json!({
+        "count": 1,
+        "indices": {"bufferView": glb.view(&[2]), "componentType": 5121},
+        "values": {"bufferView": glb.view(bytemuck::cast_slice(&[0.0_f32, 0.0, 1.0]))},
+    });
+    let target = glb.push(
+        "accessors",
+        json!({"type": "VEC3", "componentType": 5126, "count": 100_000_000, "sparse": sparse}),
+    );
+    glb.json["meshes"][0]["primitives"][0]["targets"] =
+        json!(vec![json!({"POSITION": target, "NORMAL": target}); 50]);
+    let model = load(&glb);
+    assert_eq!(
+        model.geometry().vertices().iter().map(|vertex| vertex.morphs).collect::<Vec<_>>(),
+        [[0, 0], [0, 0], [0, 50]]
+    );
+    assert!(
+        model
+            .geometry()
+            .morphs()
+            .iter()
+            .all(|morph| morph.position == [0.0, 0.0, 1.0] && morph.normal == morph.position)
+    );
+}
+
+#[test]
+fn a_buffer_is_never_read_from_an_address_or_an_absolute_path() {
+    for uri in ["https://example.com/a.bin", "/a.bin", "%2Fa.bin", "C%3A%5Ca.bin"] {
+        let json = json!({"asset": {}, "buffers": [{"uri": uri, "byteLength": 1}]}).to_string();
+        assert!(error(json.as_bytes()).ends_with("is not a relative path"), "{uri}");
+    }
+}

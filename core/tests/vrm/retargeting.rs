@@ -189,3 +189,16 @@ fn a_pose_means_the_same_on_both_versions_and_reads_back() {
     });
     assert_near(old.bone_position(Bone::LeftHand), new.bone_position(Bone::LeftHand));
 }
+
+#[test]
+fn numbered_names_and_an_empty_first_take_change_nothing() {
+    let mut glb = mixamo_squat();
+    for (number, node) in glb.json["nodes"].as_array_mut().unwrap().iter_mut().enumerate() {
+        node["name"] = json!(format!("{}_0{number}", node["name"].as_str().unwrap_or_default()));
+    }
+    glb.json["animations"].as_array_mut().unwrap().insert(0, json!({"name": "Take 001"}));
+    let mut solo = Solo::new(&load(&humanoid()));
+    solo.set().play(&load_clip(&glb), Play::once()).unwrap();
+    solo.run(1, 1.0);
+    assert_turn(solo.rotation(Bone::LeftUpperLeg), Quat::from_rotation_x(-1.4));
+}

@@ -227,6 +227,7 @@ fn settings_change_one_avatar_alone() {
     (settings.stiffness, settings.gravity_direction, settings.gravity_power) =
         (0.0, [1.0, 0.0, 0.0], 2.0);
     solo.set().set_spring_settings(chain[0], settings).unwrap();
+    assert_eq!(solo.get().spring_settings(chain[0]), Ok(settings));
     assert!(solo.set().set_spring_settings(chain[3], settings).is_err());
     solo.run(200, DT);
     untouched.run(200, DT);
@@ -268,4 +269,22 @@ fn bones_of_no_length_stay_finite() {
                 < 1e-4
         );
     }
+}
+
+#[test]
+fn fixed_steps_follow_the_placement_through_a_frame_that_is_run_in_stages() {
+    let [mut whole, mut staged] = [(); 2].map(|()| {
+        walking(&pendulum().0, &walk(), Placement::IDENTITY, |options| {
+            options.fixed_step = Some(0.01)
+        })
+    });
+    for frame in 1..10 {
+        for solo in [&mut whole, &mut staged] {
+            solo.set().set_placement(Placement::at([0.05 * frame as f32, 0.0, 0.0])).unwrap();
+        }
+        whole.run(1, 0.05);
+        staged.crowd.run_stage(Stage::Pose, 0.05).unwrap();
+        staged.crowd.run_stage(Stage::Springs, 0.05).unwrap();
+    }
+    assert!(furthest(&whole.tails(), &staged.tails()) < 1e-5);
 }

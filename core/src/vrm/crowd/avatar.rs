@@ -11,7 +11,7 @@ use crate::{
     AvatarId, Error,
     lanes::LANES,
     vrm::{
-        Bone, ExpressionId, MaterialValues, Matrix, Model, Placement, Transform,
+        Bone, ExpressionId, MaterialValues, Matrix, Model, Placement, SpringSettings, Transform,
         kernels::{bounds, gaze, turn_between},
         rig::{NodeRig, ROOT_SLOT, from_rows, to_rows, try_inverse},
     },
@@ -182,6 +182,32 @@ impl<'a> Avatar<'a> {
             pose.hips_offset = turn_vector(rig, position - rig.body.hips).into();
         }
         pose
+    }
+
+    /// The local transform of each bone's node: the raw form of [`pose`](Self::pose).
+    pub fn raw_pose(&self) -> impl Iterator<Item = (Bone, Transform)> + use<'a> {
+        let (avatar, bones) = (*self, self.model().rig().bones.iter());
+        bones.filter_map(move |(bone, node)| Some((bone, avatar.local_transform(node).ok()?)))
+    }
+
+    /// The settings that one of its spring joints has now, by its node.
+    ///
+    /// # Errors
+    /// If no spring turns that node.
+    pub fn spring_settings(&self, node: usize) -> Result<SpringSettings, Error> {
+        let own = self
+            .state()
+            .extras
+            .as_ref()
+            .and_then(|extras| extras.springs.as_ref()?.settings.get(&node));
+        let of_model = || {
+            self.model()
+                .spring_joints()
+                .iter()
+                .find(|joint| joint.node == node)
+                .map(|joint| &joint.settings)
+        };
+        own.or_else(of_model).copied().ok_or(Error::Missing("spring joint"))
     }
 
     /// The pose that the host has set, which lies below all clips.

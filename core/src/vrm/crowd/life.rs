@@ -43,7 +43,7 @@ impl Life {
         self.speech = None;
     }
 
-    /// A recording that is used up stays, silent, since a frame must not free memory.
+    /// A recording that is used up stays, silent: freeing one is no work for a frame.
     pub(super) fn advance(&mut self, dt: f32) {
         if let Some(speech) = self.speech.as_mut().filter(|_| dt > 0.0) {
             speech.weight = speech.cursor.advance(dt).map_or(0.0, |level| level * speech.gain);

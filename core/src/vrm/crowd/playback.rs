@@ -1,5 +1,7 @@
 //! The clips that an avatar plays: their clocks, fades and events.
 
+use std::ops::Range;
+
 use glam::Vec3A;
 use smallvec::SmallVec;
 
@@ -12,6 +14,9 @@ use crate::{
         rig::{FACE_BIT, GAZE_LOCAL, OTHER_NODES_BIT, Rig, Target},
     },
 };
+
+/// Cross-fades that interrupt each other could otherwise pile clips up without end.
+const MOST_IN_A_LAYER: usize = 8;
 
 /// Something that happened during an update.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -231,13 +236,36 @@ impl Layers {
         self.playbacks.iter_mut().find(|playback| playback.layer == layer && !playback.is_leaving())
     }
 
+    /// The clips that leave all end as the new one is full, so the layer's weights keep their sum.
     pub(super) fn play(&mut self, clip: &Clip, play: &Play, rig: &Rig) {
+        let first = self.playbacks.partition_point(|playback| playback.layer < play.layer);
+        if self
+            .playbacks
+            .get(first + MOST_IN_A_LAYER - 1)
+            .is_some_and(|last| last.layer == play.layer)
+        {
+            self.merge_faintest(first..first + MOST_IN_A_LAYER);
+        }
+        self.playbacks
+            .iter_mut()
+            .filter(|old| old.layer == play.layer)
+            .for_each(|old| old.fade_rate = 0.0);
         self.fade_out(play.layer, play.fade);
         let place = self.playbacks.partition_point(|playback| playback.layer <= play.layer);
         self.playbacks.insert(place, Playback::new(clip, play, rig));
     }
 
-    /// A clip that is leaving already is never slowed, so that clips cannot pile up.
+    /// Drops the faintest clip of a range, and gives its share to a neighbour.
+    fn merge_faintest(&mut self, range: Range<usize>) {
+        let fade = |index: &usize| self.playbacks[*index].fade;
+        let Some(faintest) = range.clone().min_by(|a, b| fade(a).total_cmp(&fade(b))) else {
+            return;
+        };
+        let share = self.playbacks.remove(faintest).fade;
+        self.playbacks[faintest.min(range.end - 2)].fade += share;
+    }
+
+    /// A clip that is leaving already is never slowed, so a host may call this in every frame.
     pub(super) fn fade_out(&mut self, layer: u8, seconds: f32) {
         self.playbacks.retain(|playback| {
             if playback.layer != layer {

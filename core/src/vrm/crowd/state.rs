@@ -1,5 +1,7 @@
 //! What an avatar keeps from frame to frame.
 
+use std::collections::HashMap;
+
 use glam::{Affine3A, Quat, Vec3A};
 
 use super::{Gaze, Instance, Reach, life::Life, playback::Layers};
@@ -7,7 +9,7 @@ use crate::{
     crowd::{Column, arena},
     lanes::{Lanes, QuatLanes, Vec3Lanes},
     vrm::{
-        MaterialValues, Matrix, Placement,
+        MaterialValues, Matrix, Placement, SpringSettings,
         kernels::springs::Tails,
         rig::{BONE_ROWS, Forces, HALF_TURN, Rig},
     },
@@ -77,9 +79,15 @@ pub(crate) struct State {
 pub(super) struct Extras {
     pub(super) reaches: [Option<Reach>; 4],
     pub(super) life: Life,
-    /// In place of the rig's.
-    pub(super) forces: Option<Box<[Forces]>>,
+    pub(super) springs: Option<Box<OwnSprings>>,
     pub(super) fixed_step: Option<Box<FixedStep>>,
+}
+
+pub(super) struct OwnSprings {
+    /// By node, for the joints that the host changed.
+    pub(super) settings: HashMap<usize, SpringSettings>,
+    /// In place of the rig's.
+    pub(super) forces: Box<[Forces]>,
 }
 
 /// The springs' own clock, and what lies on either side of a frame that falls between two steps.

@@ -19,7 +19,7 @@ pub(crate) struct Motion {
     pub(crate) expressions: Vec<(String, usize)>,
     /// The node whose +Z is the gaze.
     pub(crate) gaze: Option<usize>,
-    /// At least one.
+    /// At least one of them has a track.
     pub(crate) animations: Vec<Animation>,
     /// Whether the skeleton was recognised by name. Nothing then promises a T-pose that faces +Z.
     pub(crate) is_foreign: bool,
@@ -102,6 +102,11 @@ fn mixamo_bones(nodes: &[Node]) -> BoneMap {
         let name = name
             .trim_start_matches("mixamorig")
             .trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
+        // Some also number every node, as in `Spine1_03`.
+        let numbered = name
+            .rsplit_once('_')
+            .filter(|(_, number)| number.bytes().all(|byte| byte.is_ascii_digit()));
+        let name = numbered.map_or(name, |(name, _)| name);
         by_name.entry(name.to_owned()).or_insert(index);
     }
     BoneMap::from_fn(|bone| by_name.get(&mixamo_name(bone)).copied())

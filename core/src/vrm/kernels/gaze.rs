@@ -16,7 +16,8 @@ pub(crate) fn towards(gaze: &GazeRig, palette: &[Matrix], target: Vec3) -> Vec3 
     let head = &palette[usize::from(gaze.head_slot)];
     let offset = target - transform_point(head, gaze.origin);
     let [x, y, z] = head.map(Vec4::from);
-    (x * offset.x + y * offset.y + z * offset.z).xyz()
+    // Only the head's rotation counts, so each of its axes is taken at unit length.
+    ((x * offset.x + y * offset.y + z * offset.z) / (x * x + y * y + z * z).sqrt()).xyz()
 }
 
 /// The rotation that takes +Z to the gaze.

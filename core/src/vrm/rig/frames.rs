@@ -8,7 +8,7 @@ use super::HALF_TURN;
 use crate::vrm::format::{Checked, Hierarchy, Node};
 
 /// Exporters' rounding leaves scales this far from even.
-const EVEN_SCALE_TOLERANCE: f32 = 1e-5;
+const EVEN_SCALE_TOLERANCE: f32 = 5e-5;
 const USABLE_SCALES: RangeInclusive<f32> = 1e-6..=1e6;
 
 /// A node's rest transform in model space, with an even, positive scale. So it can always be

@@ -60,6 +60,7 @@ impl Roles {
 
         let tracks =
             model.document.assets.animations.iter().flat_map(|animation| &animation.tracks);
+        let tracks = tracks.filter(|track| !track.stays_at(&nodes[track.node].rest));
         let animated = tracks.filter_map(|track| match track.property {
             Property::Rotation => Some((track.node, false)),
             Property::Translation | Property::Scale => Some((track.node, true)),

@@ -15,7 +15,7 @@ use crate::{
     vrm::format::{Animation, Bone, Budget, Motion, Property, Track},
 };
 
-/// Bakes the first `count` animations of a file.
+/// Bakes the first `count` animations of a file. Exporters leave empty takes behind, which do not count.
 pub(crate) fn humanoid_clips(
     motion: &Motion,
     count: usize,
@@ -23,12 +23,8 @@ pub(crate) fn humanoid_clips(
     report: &mut Report,
 ) -> Result<Vec<BakedClip>, Fault> {
     let source = Source::new(motion);
-    motion
-        .animations
-        .iter()
-        .take(count)
-        .map(|animation| source.bake(animation, budget, report))
-        .collect()
+    let animations = motion.animations.iter().filter(|animation| !animation.tracks.is_empty());
+    animations.take(count).map(|animation| source.bake(animation, budget, report)).collect()
 }
 
 /// The skeleton that the clips were made on, turned to face +Z.

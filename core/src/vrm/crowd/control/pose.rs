@@ -7,7 +7,7 @@ use crate::{
     Error,
     lanes::{LANES, QuatLanes},
     vrm::{
-        Bone, HumanoidPose, Limb, Reach,
+        Bone, HumanoidPose, Limb, Reach, Transform,
         crowd::state::{turn_rotation, turn_vector},
         format::checked_rotation,
         rig::NodeRig,
@@ -114,6 +114,26 @@ impl<'a> AvatarMut<'a> {
         let node = self.node(node)?;
         let first = self.model.rig().values.stretch(node.shape.ok_or(Error::Missing(POSABLE))?);
         node.stretch(Vec3::from(scale)).write_to_slice(&mut self.values()[first..]);
+        Ok(())
+    }
+
+    /// Sets the local transforms of bones' nodes, as [`Avatar::raw_pose`](crate::vrm::Avatar::raw_pose)
+    /// gives them. Only the hips and posable bones take the translation and the scale.
+    ///
+    /// # Errors
+    /// If the model lacks a bone, a number is not finite, or a rotation is 0.
+    pub fn set_raw_pose(&mut self, pose: &[(Bone, Transform)]) -> Result<(), Error> {
+        let model = self.model;
+        let node = |bone| model.bone_node(bone).ok_or(Error::Missing("bone"));
+        pose.iter().try_for_each(|(bone, local)| node(*bone).and(local.checked()).map(drop))?;
+        for &(bone, local) in pose {
+            let node = node(bone)?;
+            self.set_node_rotation(node, local.rotation)?;
+            if self.node(node)?.shape.is_some() {
+                self.set_node_translation(node, local.translation)?;
+                self.set_node_scale(node, local.scale)?;
+            }
+        }
         Ok(())
     }
 

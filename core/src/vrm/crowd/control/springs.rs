@@ -1,5 +1,7 @@
 //! Tuning, resetting and carrying springs.
 
+use std::collections::HashMap;
+
 use fearless_simd::dispatch;
 
 use super::AvatarMut;
@@ -10,7 +12,7 @@ use crate::{
         Placement, SpringOptions, SpringSettings,
         crowd::{
             frame::inputs,
-            state::{FixedStep, root_matrix},
+            state::{FixedStep, OwnSprings, root_matrix},
         },
         kernels::springs,
         rig::{ROOT_SLOT, from_rows, to_rows, try_inverse},
@@ -65,25 +67,29 @@ impl AvatarMut<'_> {
     ) -> Result<(), Error> {
         Error::check_finite("spring setting", &settings.numbers())?;
         let springs = &self.model.rig().springs;
-        let Some(&lane) = springs.lane_of_node.get(&node) else {
-            // A joint of no length never moves, so it has no lane.
-            let is_joint = self.model.spring_joints().iter().any(|joint| joint.node == node);
-            return is_joint.then_some(()).ok_or(Error::Missing("spring joint"));
+        // A joint of no length never moves, so it has no lane.
+        let lane = springs.lane_of_node.get(&node);
+        if lane.is_none() && !self.model.spring_joints().iter().any(|joint| joint.node == node) {
+            return Err(Error::Missing("spring joint"));
+        }
+        let copy = || {
+            Box::new(OwnSprings {
+                settings: HashMap::new(),
+                forces: springs.forces.as_slice().into(),
+            })
         };
-        let forces = self
-            .row
-            .state
-            .extras_mut()
-            .forces
-            .get_or_insert_with(|| springs.forces.as_slice().into());
-        forces[lane / LANES].set(lane % LANES, &settings);
+        let own = self.row.state.extras_mut().springs.get_or_insert_with(copy);
+        own.settings.insert(node, settings);
+        if let Some(lane) = lane {
+            own.forces[lane / LANES].set(lane % LANES, &settings);
+        }
         Ok(())
     }
 
     /// Gives all its spring joints the model's settings again.
     pub fn reset_spring_settings(&mut self) {
         if let Some(extras) = &mut self.row.state.extras {
-            extras.forces = None;
+            extras.springs = None;
         }
     }
 

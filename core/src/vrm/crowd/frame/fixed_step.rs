@@ -54,7 +54,9 @@ impl<S: Simd> Frame<'_, '_, S> {
             );
             self.run_pass(&pass, Swing::Hold);
         }
-        inputs::remember_in(self.row, &mut fixed.last_inputs);
+        if rests || dt > 0.0 {
+            inputs::remember_in(self.row, &mut fixed.last_inputs);
+        }
         pass
     }
 

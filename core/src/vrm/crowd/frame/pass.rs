@@ -155,11 +155,10 @@ impl<S: Simd> Frame<'_, '_, S> {
                     &mut scratch.placed[collider_rows],
                 );
                 watch.lap(Kernel::Colliders);
-                let own_forces =
-                    row.state.extras.as_ref().and_then(|extras| extras.forces.as_deref());
+                let own = row.state.extras.as_ref().and_then(|extras| extras.springs.as_deref());
                 let influences = Influences {
                     dt,
-                    forces: own_forces.unwrap_or(&rig.forces),
+                    forces: own.map_or(&rig.forces, |own| &own.forces),
                     scale: if row.state.springs_follow_scale {
                         pass.root.matrix3.determinant().abs().cbrt()
                     } else {

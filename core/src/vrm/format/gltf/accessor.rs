@@ -33,6 +33,46 @@ struct Layout {
     component: ComponentType,
 }
 
+/// Turns the bytes of one accessor's elements into `[T; N]`. It prints as the accessor's place.
+struct Reader<'a, T, F, const N: usize> {
+    index: Index<Accessor>,
+    accessor: &'a Accessor,
+    width: usize,
+    component: ComponentType,
+    /// Of normalized integers.
+    scale: Option<f64>,
+    /// An element for which the file has no bytes.
+    blank: [T; N],
+    convert: F,
+}
+
+impl<T: Copy, F: Fn(f64) -> T, const N: usize> Reader<'_, T, F, N> {
+    fn layout(&self, view: Index<View>, offset: Option<USize64>, count: USize64) -> Layout {
+        Layout {
+            view,
+            offset,
+            count: saturating_usize(count),
+            width: self.width,
+            component: self.component,
+        }
+    }
+
+    fn decode(&self, bytes: &[u8]) -> [T; N] {
+        let mut element = self.blank;
+        for (number, bytes) in element.iter_mut().zip(bytes.chunks_exact(self.component.size())) {
+            let raw = number_from(bytes, self.component);
+            *number = (self.convert)(self.scale.map_or(raw, |scale| (raw * scale).max(-1.0)));
+        }
+        element
+    }
+}
+
+impl<T, F, const N: usize> Display for Reader<'_, T, F, N> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "accessors[{}]", self.index)
+    }
+}
+
 impl<'a> Data<'a> {
     pub(super) fn new(
         json: &mut Value,
@@ -70,10 +110,15 @@ impl<'a> Data<'a> {
             STANDARD_NO_PAD
                 .decode(text.trim_end_matches('='))
                 .map_err(|error| Fault::invalid(place, error))?
-        } else if uri.contains(':') || uri.starts_with(['/', '\\']) {
-            return Err(Fault::invalid(place, format_args!("{uri:.80} is not a relative path")));
         } else {
-            let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+            let path =
+                percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+            if path.contains(':') || path.starts_with('/') {
+                return Err(Fault::invalid(
+                    place,
+                    format_args!("{uri:.80} is not a relative path"),
+                ));
+            }
             let bytes = self.source.read(&path, &self.limits);
             bytes.map_err(|fault| {
                 Fault::invalid(place, format_args!("{}: {fault}", self.source.name(&path)))
@@ -98,13 +143,21 @@ impl<'a> Data<'a> {
         Ok((&buffer[start as usize..end as usize], stride))
     }
 
-    /// Elements of `N` finite numbers. Those that the accessor lacks are taken from `fill`.
-    pub(crate) fn floats<const N: usize>(
+    /// Elements of `N` numbers, finite or not. A number that the accessor lacks is taken from `fill`.
+    pub(super) fn floats<const N: usize>(
         &self,
         index: Index<Accessor>,
         fill: [f32; N],
     ) -> Result<Vec<[f32; N]>, Fault> {
-        let values = self.read(index, fill, |number| number as f32)?;
+        self.dense(self.reader(index, fill, |number| number as f32)?)
+    }
+
+    /// As [`floats`](Self::floats), where one number that is not finite spoils the whole.
+    pub(super) fn finite_floats<const N: usize>(
+        &self,
+        index: Index<Accessor>,
+    ) -> Result<Vec<[f32; N]>, Fault> {
+        let values = self.floats(index, [0.0; N])?;
         if !values.as_flattened().iter().all(|number| number.is_finite()) {
             return Err(Fault::invalid(
                 format_args!("accessors[{index}]"),
@@ -115,19 +168,30 @@ impl<'a> Data<'a> {
     }
 
     /// Elements of `N` indices. What is no index becomes `u32::MAX`, which the caller's checks refuse.
-    pub(crate) fn integers<const N: usize>(
+    pub(super) fn integers<const N: usize>(
         &self,
         index: Index<Accessor>,
     ) -> Result<Vec<[u32; N]>, Fault> {
-        self.read(index, [0; N], to_index)
+        self.dense(self.reader(index, [0; N], to_index)?)
     }
 
-    fn read<T: Copy + Default, const N: usize>(
+    /// The vectors that are not zero, with their positions. A sparse accessor is never expanded.
+    pub(super) fn deltas(&self, index: Index<Accessor>) -> Result<Vec<(usize, [f32; 3])>, Fault> {
+        let reader = self.reader(index, [0.0; 3], |number| number as f32)?;
+        let mut deltas = match reader.accessor.buffer_view {
+            Some(_) => self.dense(reader)?.into_iter().enumerate().collect(),
+            None => self.replacements(&reader)?,
+        };
+        deltas.retain(|(_, delta)| *delta != [0.0; 3]);
+        Ok(deltas)
+    }
+
+    fn reader<T: Copy + Default, F, const N: usize>(
         &self,
         index: Index<Accessor>,
-        mut fill: [T; N],
-        convert: impl Fn(f64) -> T,
-    ) -> Result<Vec<[T; N]>, Fault> {
+        mut blank: [T; N],
+        convert: F,
+    ) -> Result<Reader<'_, T, F, N>, Fault> {
         let place = format_args!("accessors[{index}]");
         let accessor = existing(&self.accessors, index.value(), place)?;
         let (Checked::Valid(kind), Checked::Valid(component)) =
@@ -136,55 +200,53 @@ impl<'a> Data<'a> {
             return Err(Fault::invalid(place, "its type is unknown"));
         };
         let (width, component) = (kind.multiplicity(), component.0);
-        // Only a colour may lack its last number.
+        // Only a vector may lack its last number.
         if width != N && (width, N) != (3, 4) {
             return Err(Fault::invalid(
                 place,
                 format_args!("its elements have {width} numbers, not {N}"),
             ));
         }
-        let count = saturating_usize(accessor.count);
-        self.budget.spend::<[T; N]>(count)?;
+        blank[..width].fill(T::default());
+        let scale = normalizing_scale(component).filter(|_| accessor.normalized);
+        Ok(Reader { index, accessor, width, component, scale, blank, convert })
+    }
 
-        let scale = if accessor.normalized { normalizing_scale(component) } else { None };
-        let decode = |bytes: &[u8], element: &mut [T; N]| {
-            for (number, bytes) in element.iter_mut().zip(bytes.chunks_exact(component.size())) {
-                let raw = number_from(bytes, component);
-                *number = convert(scale.map_or(raw, |scale| (raw * scale).max(-1.0)));
+    fn dense<T: Copy, const N: usize>(
+        &self,
+        reader: Reader<'_, T, impl Fn(f64) -> T, N>,
+    ) -> Result<Vec<[T; N]>, Fault> {
+        let Accessor { buffer_view, byte_offset, count, .. } = *reader.accessor;
+        self.budget.spend::<[T; N]>(saturating_usize(count))?;
+        let mut values: Vec<_> = match buffer_view {
+            Some(view) => {
+                let elements = self.elements(reader.layout(view, byte_offset, count), &reader)?;
+                elements.map(|bytes| reader.decode(bytes)).collect()
             }
+            None => vec![reader.blank; saturating_usize(count)],
         };
-        let layout = |view, offset, count| Layout { view, offset, count, width, component };
-        let dense = accessor
-            .buffer_view
-            .map(|view| self.elements(layout(view, accessor.byte_offset, count), place));
-        let dense = dense.transpose()?;
-
-        fill[..width].fill(T::default());
-        let mut values = vec![fill; count];
-        dense
+        self.replacements(&reader)?
             .into_iter()
-            .flatten()
-            .zip(&mut values)
-            .for_each(|(bytes, element)| decode(bytes, element));
-        if let Some(sparse) = &accessor.sparse {
-            let replacements = layout(
-                sparse.values.buffer_view,
-                Some(sparse.values.byte_offset),
-                saturating_usize(sparse.count),
-            );
-            self.budget.spend::<[T; N]>(replacements.count)?;
-            for (target, bytes) in
-                self.sparse_indices(sparse, place)?.zip(self.elements(replacements, place)?)
-            {
-                let element = values.get_mut(target);
-                decode(
-                    bytes,
-                    element
-                        .ok_or_else(|| Fault::invalid(place, "a sparse index is past its end"))?,
-                );
-            }
-        }
+            .for_each(|(target, element)| values[target] = element);
         Ok(values)
+    }
+
+    /// The sparse part: positions within the accessor, and the elements there.
+    fn replacements<T: Copy, const N: usize>(
+        &self,
+        reader: &Reader<'_, T, impl Fn(f64) -> T, N>,
+    ) -> Result<Vec<(usize, [T; N])>, Fault> {
+        let Some(sparse) = &reader.accessor.sparse else { return Ok(Vec::new()) };
+        self.budget.spend::<(usize, [T; N])>(saturating_usize(sparse.count))?;
+        let layout =
+            reader.layout(sparse.values.buffer_view, Some(sparse.values.byte_offset), sparse.count);
+        let pairs = self.sparse_indices(sparse, reader)?.zip(self.elements(layout, reader)?);
+        let count = saturating_usize(reader.accessor.count);
+        let pair = |(target, bytes)| (target < count).then(|| (target, reader.decode(bytes)));
+        pairs
+            .map(pair)
+            .collect::<Option<_>>()
+            .ok_or_else(|| Fault::invalid(reader, "a sparse index is past its end"))
     }
 
     fn sparse_indices(

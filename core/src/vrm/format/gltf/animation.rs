@@ -1,10 +1,10 @@
 //! Keyframe tracks.
 
-use glam::{Quat, Vec4};
+use glam::{Quat, Vec3, Vec4};
 use gltf::json::{animation, validation::Checked};
 
 use super::{Data, Gltf, elements, take_list};
-use crate::{Fault, load::Report};
+use crate::{Fault, load::Report, vrm::format::Transform};
 
 #[derive(Debug)]
 pub(crate) struct Animation {
@@ -65,6 +65,26 @@ impl Track {
                 from.lerp(to, share * share * (3.0 - 2.0 * share)) + tangents
             }
         }
+    }
+
+    /// Whether it only repeats a rest transform, as exporters write for every node that they bake.
+    pub(crate) fn stays_at(&self, rest: &Transform) -> bool {
+        const ROUNDING: f32 = 1e-5;
+        let rest = match self.property {
+            Property::Translation => Vec3::from(rest.translation).extend(0.0),
+            Property::Scale => Vec3::from(rest.scale).extend(0.0),
+            Property::Rotation => {
+                Vec4::from(rest.rotation)
+                    * self.sample(0.0, false).dot(rest.rotation.into()).signum()
+            }
+            Property::Weight(_) => return false,
+        };
+        let is_tangent =
+            |index: usize| self.interpolation == Interpolation::Cubic && index % 3 != 1;
+        let mut values = self.values.iter().enumerate();
+        values.all(|(index, value)| {
+            value.abs_diff_eq(if is_tangent(index) { Vec4::ZERO } else { rest }, ROUNDING)
+        })
     }
 
     pub(crate) fn sample_rotation(&self, time: f32, before: bool) -> Quat {
@@ -141,7 +161,7 @@ fn read_tracks(
         animation::Interpolation::Linear => (Interpolation::Linear, 1),
         animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
     };
-    let times = data.floats(sampler.input, [0.0])?.into_flattened();
+    let times = data.finite_floats::<1>(sampler.input)?.into_flattened();
     if times.is_empty() || !times.is_sorted() {
         return Err(Fault::invalid(place, "it has no key times, or they fall"));
     }
@@ -164,7 +184,7 @@ fn read_tracks(
         animation::Property::Rotation => Property::Rotation,
         animation::Property::Scale => Property::Scale,
         animation::Property::MorphTargetWeights => {
-            let weights = data.floats(sampler.output, [0.0])?;
+            let weights = data.finite_floats::<1>(sampler.output)?;
             let targets = weights.len() / needed;
             let column = |target| {
                 weights[target..]
@@ -180,6 +200,6 @@ fn read_tracks(
     };
     Ok(vec![track(
         property,
-        data.floats(sampler.output, [0.0; 4])?.into_iter().map(Vec4::from).collect(),
+        data.finite_floats::<4>(sampler.output)?.into_iter().map(Vec4::from).collect(),
     )?])
 }

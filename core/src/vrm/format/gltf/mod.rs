@@ -10,6 +10,7 @@ mod material;
 mod mesh;
 mod scene;
 mod texture;
+mod vertices;
 
 use std::{cell::Cell, fmt::Display};
 
@@ -19,8 +20,9 @@ use serde_json::Value;
 pub(crate) use self::{
     accessor::Data,
     animation::{Animation, Property, Track},
-    mesh::{Mesh, MorphDelta, VertexSet},
+    mesh::Mesh,
     scene::Skin,
+    vertices::{MorphDelta, VertexSet},
 };
 pub use self::{
     scene::Node,

@@ -124,16 +124,12 @@ impl Gltf<'_> {
                 ));
             }
             let joints = joints.iter().enumerate().map(|(joint, node)| {
-                let node = Some(node.value()).filter(|&node| node < node_count);
+                let matrix = matrices.as_ref().map_or(Mat4::IDENTITY, |all| Mat4::from_cols_array(&all[joint]));
+                let node = Some(node.value()).filter(|&node| node < node_count && matrix.is_finite());
                 if node.is_none() {
-                    report.warn(
-                        format_args!("skins[{index}].joints[{joint}]"),
-                        "there is no such node; its weights are ignored",
-                    );
+                    let problem = "its node does not exist, or its matrix is not finite; its weights are ignored";
+                    report.warn(format_args!("skins[{index}].joints[{joint}]"), problem);
                 }
-                let matrix = matrices
-                    .as_ref()
-                    .map_or(Mat4::IDENTITY, |all| Mat4::from_cols_array(&all[joint]));
                 (node, Affine3A::from_mat4(matrix))
             });
             skins.push(Skin { joints: joints.collect() });

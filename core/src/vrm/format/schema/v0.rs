@@ -182,7 +182,7 @@ objects! {
         /// Where gravity pulls; down if absent.
         gravity_dir: Option<Vector>,
         /// The share of their speed that they lose in each step.
-        drag_force: f32 = 0.4,
+        drag_force: f32 = 0.5,
         /// A node whose own movement causes no swing.
         #[serde(deserialize_with = "read::index")]
         center: Option<usize>,
