@@ -16,7 +16,7 @@ use throng_core::SimdLevel;
 use crate::{
     draw::{DrawFigures, Studio},
     output,
-    workload::{Checksum, CrowdOptions, Mode, Workload},
+    workload::{Casting, Checksum, CrowdOptions, Mode, Workload},
 };
 
 #[global_allocator]
@@ -90,8 +90,9 @@ pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
 
 fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
     let instances = options.crowd.instances.get();
+    let casting = if options.distinct { Casting::Distinct } else { Casting::Copies };
     let start = Instant::now();
-    let mut workloads = options.crowd.load(options.mode, options.distinct, simd)?;
+    let mut workloads = options.crowd.load(options.mode, casting, simd)?;
     let load_ms = milliseconds(start.elapsed()) / options.crowd.models().len() as f64;
 
     let heap_before = heap_bytes();

@@ -10,7 +10,7 @@ use crate::{
     bench::{milliseconds, time_frames},
     draw::Studio,
     output,
-    workload::{CrowdOptions, Mode},
+    workload::{Casting, CrowdOptions, Mode},
 };
 
 /// Two seconds: long enough for motions to fade in and for hair to swing.
@@ -26,7 +26,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
-    let mut workloads = options.crowd.load(Mode::Draw, false, simd)?;
+    let mut workloads = options.crowd.load(Mode::Draw, Casting::Varied, simd)?;
     workloads.iter_mut().try_for_each(|workload| workload.populate())?;
 
     let times = time_frames(&mut workloads, None, FRAMES)?;

@@ -38,9 +38,25 @@ pub(crate) struct Setup {
     pub(crate) mode: Mode,
     /// The size of its part of the picture.
     pub(crate) screen: [u32; 2],
-    /// Load the model again for every avatar.
-    pub(crate) distinct: bool,
+    pub(crate) casting: Casting,
     pub(crate) simd: SimdLevel,
+}
+
+/// How the avatars differ from one another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Casting {
+    /// By their time offsets, as in the peers' benchmarks.
+    Copies,
+    /// Likewise, but each loads its model again.
+    Distinct,
+    /// As much as they can, to be looked at.
+    Varied,
+}
+
+/// Spreads numbers evenly from 0 to 1, with neighbours far apart.
+pub(crate) fn scatter(number: usize) -> f32 {
+    const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
+    (number as f64 * GOLDEN_RATIO).fract() as f32
 }
 
 pub(crate) trait Workload {
@@ -97,7 +113,7 @@ impl CrowdOptions {
     pub(crate) fn load(
         &self,
         mode: Mode,
-        distinct: bool,
+        casting: Casting,
         simd: SimdLevel,
     ) -> Result<Vec<Box<dyn Workload>>> {
         let models = self.models();
@@ -117,7 +133,7 @@ impl CrowdOptions {
                 .clone()
                 .filter(|path| !mixed || ModelName::new(path).family() == family);
             let screen = screen_share(if instances < self.instances.get() { 2 } else { 1 });
-            let setup = Setup { models, instances, animation, mode, screen, distinct, simd };
+            let setup = Setup { models, instances, animation, mode, screen, casting, simd };
             workloads.push(family::workload(family, setup)?);
         }
         Ok(workloads)

@@ -14,7 +14,7 @@ use throng_core::{
 use crate::{
     family::{AnyCrowd, ModelName},
     output,
-    workload::{Checksum, DT, Mode, Setup, Workload},
+    workload::{Casting, Checksum, DT, Mode, Setup, Workload, scatter},
 };
 
 /// From one avatar's place in the motion to the next one's.
@@ -103,6 +103,13 @@ fn idle_motion(model: &Model) -> Option<Motion> {
     idle.chain(groups).flat_map(|group| group.motions.iter().flatten()).next().cloned()
 }
 
+/// The motion that lies `share` of the way through all of a model's.
+fn any_motion(model: &Model, share: f32) -> Option<Motion> {
+    let mut motions = model.motion_groups().iter().flat_map(|group| group.motions.iter().flatten());
+    let index = (motions.clone().count() as f32 * share) as usize;
+    motions.nth(index).cloned()
+}
+
 /// One of `count` cells that fill the screen row by row from its bottom left, in pixels.
 fn cell(number: usize, count: usize, screen: [u32; 2]) -> Bounds {
     let [width, height] = screen.map(|side| side as f32);
@@ -114,15 +121,24 @@ fn cell(number: usize, count: usize, screen: [u32; 2]) -> Bounds {
 
 impl Workload for Live2dWorkload {
     fn populate(&mut self) -> Result<()> {
-        let Setup { models, instances, animation, distinct, screen, .. } = &self.setup;
+        let Setup { models, instances, animation, casting, screen, .. } = &self.setup;
         for number in 0..*instances {
-            let actor = match number % models.len() {
-                turn if *distinct => Actor::load(&models[turn], animation.as_deref())?,
+            let mut actor = match number % models.len() {
+                turn if *casting == Casting::Distinct => {
+                    Actor::load(&models[turn], animation.as_deref())?
+                }
                 turn => self.actors[turn].clone(),
             };
             let placement =
                 Placement::fitting(actor.model.canvas().bounds, cell(number, *instances, *screen));
-            self.avatars.push(actor.spawn(&mut self.crowd, number, placement)?);
+            if *casting == Casting::Varied && animation.is_none() {
+                actor.motion = any_motion(&actor.model, scatter(number));
+            }
+            let id = actor.spawn(&mut self.crowd, number, placement)?;
+            if *casting == Casting::Varied {
+                self.crowd.avatar_mut(id)?.look_at([2.0 * scatter(number * number) - 1.0, 0.0])?;
+            }
+            self.avatars.push(id);
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use throng_core::{
 use crate::{
     family::{AnyCrowd, ModelName},
     output,
-    workload::{Checksum, DT, Mode, Setup, Workload},
+    workload::{Casting, Checksum, DT, Mode, Setup, Workload, scatter},
 };
 
 /// The seconds between one avatar's clock and the next one's.
@@ -72,13 +72,15 @@ impl Walkers {
         let columns = (self.setup.instances as f64).sqrt().ceil() as usize;
         let [x, z] = [number % columns, number / columns]
             .map(|index| index as f32 - (columns - 1) as f32 / 2.0);
-        let id = self.crowd.spawn(model, Placement::at([x, 0.0, z]))?;
+        let (phase, yaw) = match self.setup.casting {
+            Casting::Varied => (scatter(number), 2.0 * scatter(number * number) - 1.0),
+            _ => (number as f32 / self.setup.instances as f32, 0.0),
+        };
+        let placement =
+            Placement { rotation: Quat::from_rotation_y(yaw).into(), ..Placement::at([x, 0.0, z]) };
+        let id = self.crowd.spawn(model, placement)?;
         let mut avatar = self.crowd.avatar_mut(id)?;
-        avatar.play(
-            &self.clip,
-            Play::looped()
-                .starting_at(self.clip.duration() * number as f32 / self.setup.instances as f32),
-        )?;
+        avatar.play(&self.clip, Play::looped().starting_at(self.clip.duration() * phase))?;
         avatar.reset_springs();
         Ok(())
     }
@@ -122,7 +124,7 @@ impl Workload for Walkers {
     fn populate(&mut self) -> Result<()> {
         for number in 0..self.setup.instances {
             let turn = number % self.models.len();
-            let model = if self.setup.distinct {
+            let model = if self.setup.casting == Casting::Distinct {
                 load(&self.setup.models[turn], self.setup.mode)?
             } else {
                 self.models[turn].clone()

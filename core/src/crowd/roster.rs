@@ -152,11 +152,6 @@ impl<M, A: Arena> Roster<M, A> {
         self.groups.iter_mut().flatten().map(|group| (&mut group.arena, group.ids.as_slice()))
     }
 
-    /// Each group's handles with its arena.
-    pub(crate) fn groups_mut(&mut self) -> impl Iterator<Item = (&[AvatarId], &mut A)> {
-        self.groups.iter_mut().flatten().map(|group| (group.ids.as_slice(), &mut group.arena))
-    }
-
     pub(super) fn group_entries(&mut self) -> &mut [Option<Group<M, A>>] {
         &mut self.groups
     }

@@ -193,7 +193,7 @@ impl Crowd {
 
     /// Takes what has happened since the last call. Repeats of one event count once.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
-        self.roster.groups_mut().flat_map(|(ids, arena)| {
+        self.roster.arenas_mut().flat_map(|(arena, ids)| {
             ids.iter()
                 .zip(&mut arena.state)
                 .flat_map(|(&avatar, state)| std::mem::take(&mut state.layers.news).events(avatar))
