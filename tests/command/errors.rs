@@ -62,7 +62,11 @@ fn a_scripts_mistake_is_named_with_its_place() {
             json!([{"frame": 0, "do": "set_expression", "name": "no\u{1b}pe", "weight": 1}]),
             r#"events[0]: the model has no expression "no\u{1b}pe""#,
         ),
-        ("events", json!([{"frame": 1, "do": "dance\n"}]), r"events[0]: unknown variant `dance\n`"),
+        (
+            "events",
+            json!([{"frame": 1.0, "do": "dance\n"}]),
+            r"events[0]: unknown variant `dance\n`",
+        ),
         (
             "events",
             json!([{"frame": 0, "do": "set_root", "rotaton": [0, 0, 0, 1]}]),

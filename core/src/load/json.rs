@@ -6,10 +6,25 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::{Path, Segment};
 
-use super::{Fault, Report, json_text};
+use super::{Fault, LoadError, Report, json_text};
 
 /// Each repair reads the value again, so their number is bounded to keep loading linear.
 const MOST_REPAIRS: usize = 256;
+
+/// Parses JSON with the tolerance that the loaders have, and prints it again as standard JSON.
+///
+/// It accepts UTF-16, byte-order marks, comments and trailing commas. Null members are dropped, and
+/// whole numbers lose their point. Anything that would have to be guessed, such as `NaN` or bytes in
+/// another encoding, is an error. `name` is what errors call it.
+///
+/// # Errors
+/// If the text is not JSON even so.
+pub fn parse_json(name: &str, bytes: &[u8]) -> Result<String, LoadError> {
+    let mut report = Report::new(name);
+    let value = report.in_file(name, |report| parse(bytes, report))?;
+    report.finish(true)?;
+    Ok(value.to_string())
+}
 
 /// Parses JSON text. Null members are dropped, and whole numbers such as `3.0` become integers.
 pub(crate) fn parse(bytes: &[u8], report: &mut Report) -> Result<Value, Fault> {

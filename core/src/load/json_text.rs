@@ -4,21 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::{Fault, LoadError, Report};
-
-/// Parses JSON with the tolerance that the loaders have, and prints it again as standard JSON.
-///
-/// It accepts UTF-16, byte-order marks, comments and trailing commas. Anything that would have to be
-/// guessed, such as `NaN` or bytes in another encoding, is an error. `name` is what errors call it.
-///
-/// # Errors
-/// If the text is not JSON even so.
-pub fn parse_json(name: &str, bytes: &[u8]) -> Result<String, LoadError> {
-    let mut report = Report::new(name);
-    let value = report.in_file(name, |report| parse(bytes, report))?;
-    report.finish(true)?;
-    Ok(value.to_string())
-}
+use super::{Fault, Report};
 
 pub(super) fn parse(bytes: &[u8], report: &mut Report) -> Result<Value, Fault> {
     let text = decode(bytes, report);
@@ -128,6 +114,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::parse_json;
 
     fn parsed(bytes: &[u8]) -> (Value, usize) {
         let mut report = Report::new("test");

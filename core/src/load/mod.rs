@@ -8,8 +8,8 @@ mod report;
 mod source;
 
 pub use self::image::{Image, Pixels};
+pub use json::parse_json;
 pub(crate) use json_text::decode as decode_text;
-pub use json_text::parse_json;
 pub use limits::Limits;
 pub(crate) use report::Report;
 pub use report::{Fault, LoadError, Warning};

@@ -168,7 +168,9 @@ impl Report {
     /// The warnings or, if loading is `strict`, the first of them as an error.
     pub(crate) fn finish(mut self, strict: bool) -> Result<Vec<Warning>, LoadError> {
         if let Some(first) = self.warnings.first().filter(|_| strict) {
-            return Err(Fault::invalid(&first.place, &first.problem).in_file(&first.file));
+            // A warning ends with the repair, which a refusal does not make.
+            let problem = first.problem.rsplit_once("; ").map_or(&*first.problem, |parts| parts.0);
+            return Err(Fault::invalid(&first.place, problem).in_file(&first.file));
         }
         if self.unlisted > 0 {
             let problem = format!("{} more repairs are not listed", self.unlisted);
@@ -204,7 +206,7 @@ mod tests {
     fn strict_loading_fails_on_the_file_that_needed_a_repair() {
         let mut report = Report::new("outer");
         let repair = |report: &mut Report| {
-            report.warn("here", "odd");
+            report.warn("here", "odd; it is ignored");
             Ok(())
         };
         report.in_file("inner", repair).unwrap();

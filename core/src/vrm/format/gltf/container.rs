@@ -12,13 +12,13 @@ pub(super) struct Chunks<'a> {
     pub(super) binary: Option<&'a [u8]>,
 }
 
-/// Splits a GLB. Text that starts like a JSON object is all JSON.
+/// Splits a GLB. Text that starts like a JSON object, or a comment, is all JSON.
 pub(super) fn split<'a>(bytes: &'a [u8], report: &mut Report) -> Result<Chunks<'a>, Fault> {
     if !bytes.starts_with(b"glTF") {
         // Byte-order marks and the zero bytes of UTF-16 are not ASCII graphics.
         let first = bytes.iter().take(1024).find(|byte| byte.is_ascii_graphic());
         return match first {
-            Some(b'{') => Ok(Chunks { json: bytes, binary: None }),
+            Some(b'{' | b'/') => Ok(Chunks { json: bytes, binary: None }),
             _ => Err(Fault::WrongKind(KIND)),
         };
     }
