@@ -116,7 +116,8 @@ impl Shader {
 
 /// Turns the default of the WGSL's `override`, if the module has it, into specialization constant 0.
 fn expose(mut words: Vec<u32>) -> Vec<u32> {
-    const DEFAULT: u32 = 0x7fff_ffff;
+    /// No other constant of the shaders has this value.
+    const DEFAULT: u32 = 0x0fff_ffff;
     const HEADER_WORDS: usize = 5;
     const SPEC_ID: u32 = 1;
     let [constant, spec_constant, decorate] = [43, 50, 71];

@@ -49,3 +49,10 @@ pub use renderer::Renderer;
 pub use target::{Target, TargetDesc};
 pub use throng_shaders::{Camera, ColorSpace, DebugView, Fog, Light, Lighting};
 pub use view::{Card, Content, View};
+
+// Hosts record on worker threads.
+const _: () = {
+    const fn crosses_threads<T: Send + Sync>() {}
+    crosses_threads::<Renderer>();
+    crosses_threads::<Frame<'_>>();
+};

@@ -177,11 +177,7 @@ impl Renderer {
         views: &[View<'_>],
     ) -> Result<Frame<'_>> {
         for view in views {
-            view.check(&self.shared.gpu, contents.len())?;
-            self.shared
-                .targets
-                .get(view.target.0)
-                .ok_or(Error::Invalid("view: its target is unknown"))?;
+            view.check(&self.shared, contents.len())?;
         }
         self.shared.retired.begin_frame(self.frames_in_flight);
         self.shared.ring.begin_frame();
@@ -204,7 +200,7 @@ impl Renderer {
         for content in contents {
             match content {
                 Content::Vrm(crowd) => {
-                    crowd.batches().try_for_each(|batch| self.load_vrm(batch.model()))?
+                    crowd.batches().try_for_each(|batch| self.load_vrm(batch.model()))?;
                 }
                 Content::Live2d(crowd) | Content::Cards(crowd, _) => {
                     crowd.batches().try_for_each(|batch| self.load_live2d(batch.model()))?;
@@ -220,9 +216,8 @@ impl Renderer {
         let mut pending = Vec::new();
         let mut vrm = self.vrm.cull(&self.vrm_models, contents, views, shared);
         let mut sprites = live2d::gather(&self.live2d_models, contents, views, shared)?;
-        shared
-            .ring
-            .expect(vrm.bytes() + sprites.iter().map(live2d::Sprite::bytes).sum::<usize>())?;
+        let sprite_bytes: usize = sprites.iter().map(live2d::Sprite::bytes).sum();
+        shared.ring.expect(vrm.bytes() + sprite_bytes)?;
         vrm.place(&mut shared.ring, &mut pending)?;
         self.live2d.place(&mut sprites, views, shared, &mut pending)?;
 
@@ -249,15 +244,11 @@ impl Renderer {
         shared.list.upload(&mut shared.ring)?;
         shared.ring.copy_all(&pending);
 
-        let records = shared.list.records();
         Ok(FrameStats {
             avatars: vrm.len() + sprites.len(),
             draw_calls: shared.list.call_count(),
-            draw_records: records.len(),
-            triangles: records
-                .iter()
-                .map(|r| u64::from(r.index_count / 3) * u64::from(r.instance_count))
-                .sum(),
+            draw_records: shared.list.records().len(),
+            triangles: shared.list.triangle_count(),
             uploaded_bytes: shared.uploads.staged_bytes(),
             ..self.live2d.stats()
         })

@@ -7,8 +7,8 @@ use throng_shaders::{Camera, DebugView, Lighting};
 use crate::{
     Target,
     error::{Error, Result},
-    gpu::Gpu,
     plan::Rect,
+    renderer::Shared,
 };
 
 /// Something to draw.
@@ -75,8 +75,13 @@ impl View<'_> {
         }
     }
 
-    pub(crate) fn check(&self, gpu: &Gpu, contents: usize) -> Result<()> {
+    pub(crate) fn check(
+        &self,
+        Shared { gpu, targets, .. }: &Shared,
+        contents: usize,
+    ) -> Result<()> {
         let require = |holds: bool, what| holds.then_some(()).ok_or(Error::Invalid(what));
+        require(self.target.0 < targets.len(), "view: its target is unknown")?;
         let end = UVec2::from(self.origin).saturating_add(self.size.into());
         require(
             end.cmple(gpu.limits.max_viewport_dimensions.into()).all(),

@@ -14,7 +14,7 @@ pub struct Abilities(u32);
 
 impl Abilities {
     /// The shaders' default, which serves every draw.
-    pub const ALL: Self = Self(0x7fff_ffff);
+    pub const ALL: Self = Self(0x0fff_ffff);
 
     /// The constant's value.
     #[must_use]

@@ -4,7 +4,7 @@ const NONE = 0xffffffffu;
 
 // What a pipeline has to be able to do: a bit for each texture slot, and those below. Clearing a bit
 // that neither the material nor the view needs changes no pixel.
-override abilities: u32 = 0x7fffffffu;
+override abilities: u32 = 0xfffffffu;
 const DOES_MTOON = 0x200u;
 const DOES_PBR = 0x400u;
 const DOES_RIM = 0x800u;

@@ -76,6 +76,8 @@ pub struct Headless {
     readback: Submission,
     canvas: Canvas,
     has_drawn: bool,
+    /// A frame was prepared and never submitted, which breaks our promise to the renderer.
+    is_lost: bool,
     target: Target,
     renderer: Renderer,
     // Last, since all the others live on it.
@@ -107,6 +109,7 @@ impl Headless {
             readback: Submission::new(&device, &gpu)?,
             canvas: Canvas::new(&gpu, settings.size, desc)?,
             has_drawn: false,
+            is_lost: false,
             target,
             renderer,
             device,
@@ -148,7 +151,10 @@ impl Headless {
         contents: &[Content<'_>],
         views: &[View<'_>],
     ) -> Result<FrameStats> {
-        let Self { frames, canvas, renderer, device, .. } = self;
+        if self.is_lost {
+            return Err(Error::DeviceLost);
+        }
+        let Self { frames, canvas, renderer, device, is_lost, .. } = self;
         let fits = |view: &View<'_>| {
             (0..2).all(|axis| {
                 view.origin[axis].saturating_add(view.size[axis]) <= canvas.size()[axis]
@@ -162,6 +168,7 @@ impl Headless {
             // SAFETY: `run` has waited for the oldest frame, and is recording `raw` to submit it.
             let (frame, commands) =
                 unsafe { (renderer.prepare(raw, contents, views)?, Commands::new(&gpu, raw)) };
+            *is_lost = true;
             canvas.pass(&commands, background, || {
                 for view in 0..views.len() {
                     for phase in [Phase::Opaque, Phase::Transparent] {
@@ -173,7 +180,7 @@ impl Headless {
             Ok(frame.stats())
         })?;
         frames.rotate_left(1);
-        self.has_drawn = true;
+        (self.has_drawn, self.is_lost) = (true, false);
         Ok(stats)
     }
 

@@ -138,6 +138,9 @@ impl Drafter<'_> {
         ring: &mut Ring,
         mut emit: impl FnMut(&DrawState, Record),
     ) -> Result<()> {
+        if draws.is_empty() {
+            return Ok(());
+        }
         let (key, chunk) = (squad[0].key, self.avatars[squad[0].avatar as usize].chunk);
         let model = self.models[key.source as usize];
         let (instances, first) = self.write_instances(squad, ring)?;

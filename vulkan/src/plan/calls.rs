@@ -69,6 +69,12 @@ impl DrawList {
         self.calls.iter().map(|call| call.records.len().div_ceil(self.records_per_call)).sum()
     }
 
+    pub(crate) fn triangle_count(&self) -> u64 {
+        let triangles =
+            |record: &Record| u64::from(record.index_count / 3) * u64::from(record.instance_count);
+        self.records.iter().map(triangles).sum()
+    }
+
     pub(crate) fn records(&self) -> &[Record] {
         &self.records
     }
