@@ -17,6 +17,12 @@ pub trait Source {
     /// If there is no such file, or it cannot be read.
     fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>>;
 
+    /// The path of the only file that differs from `path` in letter case alone. Models that were
+    /// made on Windows get that wrong unnoticed. By default there is none.
+    fn find_ignoring_case(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     /// What errors and warnings call the file at `path`.
     fn name(&self, path: &str) -> String {
         path.to_owned()
@@ -47,6 +53,19 @@ impl Source for Folder {
         Ok(Box::new(open_regular_file(&self.path.join(path))?))
     }
 
+    fn find_ignoring_case(&self, path: &str) -> Option<String> {
+        path.split('/').try_fold(String::new(), |found, step| {
+            let folder = Path::new(".").join(&self.path).join(&found);
+            let step = if folder.join(step).exists() {
+                step.to_owned()
+            } else {
+                let entries = fs::read_dir(folder).ok()?.flatten();
+                only_match(entries.filter_map(|entry| entry.file_name().into_string().ok()), step)?
+            };
+            Some(if found.is_empty() { step } else { format!("{found}/{step}") })
+        })
+    }
+
     fn name(&self, path: &str) -> String {
         self.path.join(path).display().to_string()
     }
@@ -70,6 +89,16 @@ impl Source for MemorySource {
         let bytes = self.files.get(path).ok_or(io::ErrorKind::NotFound)?;
         Ok(Box::new(bytes.as_slice()))
     }
+
+    fn find_ignoring_case(&self, path: &str) -> Option<String> {
+        only_match(self.files.keys().cloned(), path)
+    }
+}
+
+fn only_match(names: impl Iterator<Item = String>, wanted: &str) -> Option<String> {
+    let wanted = wanted.to_lowercase();
+    let mut matches = names.filter(|name| name.to_lowercase() == wanted);
+    matches.next().filter(|_| matches.next().is_none())
 }
 
 pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, Fault> {

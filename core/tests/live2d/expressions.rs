@@ -68,3 +68,30 @@ fn an_expression_can_be_added_after_loading() {
     solo.control().set_expression(&model.expression_from_bytes("wink", json).unwrap()).unwrap();
     assert_eq!(solo.run(3).value("ParamEyeLOpen"), 0.25);
 }
+
+#[test]
+fn removing_an_expression_during_a_cross_fade_makes_no_jump() {
+    for model in both_samples() {
+        let (mut solo, [smile, shy]) = (Solo::new(&model), smile_and_shy(&model));
+        solo.control().set_expression(smile).unwrap();
+        solo.run(80).control().set_expression(shy).unwrap();
+        let before = face(solo.run(8));
+        solo.control().remove_expression(shy).unwrap();
+        assert_near(&face(solo.run(1)), &before, 0.03);
+        assert_eq!(face(solo.run(80)), [0.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_random_expression_can_pass_and_a_reset_spares_the_stack() {
+    let model = sample();
+    let (mut solo, [smile, shy]) = (Solo::new(&model), smile_and_shy(&model));
+    solo.control().set_random_expression_for(0.5).unwrap();
+    assert!(
+        solo.run(31).read().expression().is_some() && solo.run(1).read().expression().is_none()
+    );
+    solo.control().set_expression(smile).unwrap();
+    solo.control().stack_expression(shy).unwrap();
+    solo.run(80).control().reset_expression();
+    assert_eq!(face(solo.run(1)), [0.0, 1.0]);
+}

@@ -286,3 +286,56 @@ fn a_moc_may_refer_back_to_an_earlier_name() {
         assert_eq!(model.as_ref().map(|model| model.parameters()[1].name.as_str()), expected);
     }
 }
+
+#[test]
+fn a_path_in_the_wrong_letter_case_is_found_in_memory_and_on_disk() {
+    let mut files = package(Design::random(1, 3).moc3(3));
+    files[2].0 = "Art/Texture.PNG".into();
+    edit_json(&mut files, SETTINGS, |json| {
+        json["FileReferences"]["Textures"] = json!(["art/texture.png"])
+    });
+    assert!(load(files.clone()).warnings()[0].problem.contains("Art/Texture.PNG"));
+
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("letter-case");
+    std::fs::create_dir_all(folder.join("Art")).unwrap();
+    files.iter().for_each(|(path, bytes)| std::fs::write(folder.join(path), bytes).unwrap());
+    assert_eq!(Model::open(folder.join(SETTINGS)).unwrap().textures().len(), 1);
+
+    files.push(("ART/texture.png".into(), files[2].1.clone()));
+    assert!(error_of(files).starts_with("art/texture.png: "), "two files fit, so neither is taken");
+}
+
+#[test]
+fn a_bad_item_costs_only_itself() {
+    let mut files = avatar();
+    edit_json(&mut files, SETTINGS, |json| {
+        json["FileReferences"]["Textures"] = json!(["texture.png", "gone.png", "", null]);
+        json["Groups"][1]["Ids"] = json!([null, 7, "ParamCheek"]);
+        let blank = json!({"File": "Wave.motion3.json", "FadeInTime": "", "FadeOutTime": ""});
+        json["FileReferences"]["Motions"]["Many"] = vec![blank; 130].into();
+    });
+    let model = load(files);
+    assert_eq!((model.textures().len(), model.eye_parameters().len()), (4, 2));
+    assert!(
+        model.mouth_parameters().eq(model.parameter("ParamCheek"))
+            && model.motion("Many", 129).is_some()
+    );
+
+    let cut =
+        motion(&model, &[("Parameter", "ParamAngleX", json!([0, 0, 0, 0.25, 8, 0, 0.5, null]))]);
+    let mut solo = Solo::new(&model);
+    solo.control().play(&cut, Play::once()).unwrap();
+    assert!(solo.run(40).value("ParamAngleX") == 8.0 && !cut.warnings().is_empty());
+}
+
+#[test]
+fn files_that_change_nothing_load() {
+    let [_, model] = both_samples();
+    assert!(model.expression_from_bytes("neutral", br#"{"fade_in": 500}"#).is_ok());
+    assert!(model.expression_from_bytes("pose", br#"{"FadeInTime": 1, "Groups": []}"#).is_err());
+    let still =
+        model.motion_from_bytes("still", b"# Live2D Animator Motion Data\r\n$fps=30\r\n").unwrap();
+    let mut solo = Solo::new(&model);
+    solo.control().play(&still, Play::once()).unwrap();
+    assert!(solo.run(2).read().motion().is_none());
+}

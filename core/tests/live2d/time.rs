@@ -103,3 +103,12 @@ fn unusable_times_are_refused() {
         assert!(solo.crowd.update(time).is_err() && solo.crowd.set_timing(timing).is_err());
     }
 }
+
+#[test]
+fn updates_of_no_length_do_not_start_a_pendulum() {
+    let [_, model] = both_samples();
+    let mut solo = Solo::new(&model);
+    solo.crowd.update(0.0).unwrap();
+    assert_eq!(solo.with("PARAM_ANGLE_X", 30.0).value("PARAM_HAIR_SIDE"), 0.0);
+    assert_ne!(solo.run(1).value("PARAM_HAIR_SIDE"), 0.0);
+}

@@ -138,7 +138,7 @@ impl<'a> AvatarMut<'a> {
     }
 
     /// Moves its mouth to a recording: by `gain` times the loudness over the recording's peak. A
-    /// gain of 3 suits speech.
+    /// gain of 3 suits speech. Some models list no [mouth](Model::mouth_parameters) to move.
     pub fn speak(&mut self, audio: &Audio, gain: f32) -> Result<(), Error> {
         Error::check_finite("gain", &[gain])?;
         self.row.state.voice = Voice::Recording { cursor: AudioCursor::new(audio), gain };

@@ -69,15 +69,19 @@ impl Expressions {
 
     pub(super) fn remove(&mut self, expression: &Expression) {
         self.lasting.take_if(|lasting| lasting == expression);
-        if let Some(set) = self.queue.pop_if(|set| set.expression == *expression) {
-            self.queue.clear();
+        if self.current() == Some(expression) {
+            // Those that it was taking over from go on fading out with it.
+            self.stack.splice(..0, self.queue.drain(..));
             self.seconds_left = None;
-            self.stack.insert(0, set);
         }
         self.stack
             .iter_mut()
             .filter(|entry| entry.expression == *expression)
             .for_each(Showing::fade_out);
+    }
+
+    pub(super) fn reset(&mut self) {
+        *self = Self { stack: std::mem::take(&mut self.stack), ..Self::default() };
     }
 
     pub(super) fn current(&self) -> Option<&Expression> {

@@ -64,9 +64,15 @@ impl<'a> AvatarMut<'a> {
     /// Sets one of the model's expressions that is drawn by the avatar's seed. It fails if there is
     /// none.
     pub fn set_random_expression(&mut self) -> Result<&'a Expression, Error> {
-        let expression = self.choose(self.model.expressions().iter());
-        let expression = expression.ok_or(Error::Missing("expression"))?;
+        let expression = self.choose_expression()?;
         self.set_expression(expression).map(|()| expression)
+    }
+
+    /// The same [for a time](Self::set_expression_for).
+    pub fn set_random_expression_for(&mut self, seconds: f32) -> Result<&'a Expression, Error> {
+        Error::check_not_negative("duration", seconds)?;
+        let expression = self.choose_expression()?;
+        self.set_expression_for(expression, seconds).map(|()| expression)
     }
 
     /// Fades in an expression on top of the others, unless it is stacked already. It stays when
@@ -82,6 +88,11 @@ impl<'a> AvatarMut<'a> {
         Ok(())
     }
 
+    /// Drops the expression that is set, at once. Stacked ones stay.
+    pub fn reset_expression(&mut self) {
+        self.row.state.expressions.reset();
+    }
+
     /// Drops all expressions at once, stacked ones too.
     pub fn clear_expressions(&mut self) {
         self.row.state.expressions = Expressions::default();
@@ -90,6 +101,10 @@ impl<'a> AvatarMut<'a> {
     fn expressions(&mut self, expression: &Expression) -> Result<&mut Expressions, Error> {
         expression.check_model(self.model.id())?;
         Ok(&mut self.row.state.expressions)
+    }
+
+    fn choose_expression(&mut self) -> Result<&'a Expression, Error> {
+        self.choose(self.model.expressions().iter()).ok_or(Error::Missing("expression"))
     }
 
     /// Draws 32 bits on every platform, so that a seed means the same on all.

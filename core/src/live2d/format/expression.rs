@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::{Generation, Number, fade_milliseconds, fade_seconds};
+use super::{Generation, Number, fade_milliseconds, fade_seconds, parse_json};
 use crate::load::{Fault, Report, json};
 
 pub(crate) struct Expression {
@@ -23,12 +23,18 @@ pub(crate) enum Change {
 }
 
 pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Expression, Fault> {
-    let value = json::parse(bytes, report)?;
-    let typed = |member| value.get(member).is_some_and(|kind| kind == "Live2D Expression");
-    let by_type = [("Type", Generation::Cubism3), ("type", Generation::Cubism2)]
-        .into_iter()
-        .find_map(|(member, generation)| typed(member).then_some(generation));
-    match Generation::of(&value, &["Parameters"], &["params"]).or(by_type) {
+    let value = parse_json(bytes, report)?;
+    // A neutral expression lists nothing, and is known by its type or its fades.
+    let kind = value.get("Type").or(value.get("type"));
+    let is_other =
+        kind.is_some_and(|kind| kind != "Live2D Expression") || value.get("Groups").is_some();
+    let neutral = Generation::of(
+        &value,
+        &["Type", "FadeInTime", "FadeOutTime"],
+        &["type", "fade_in", "fade_out"],
+    );
+    let neutral = neutral.filter(|_| !is_other);
+    match Generation::of(&value, &["Parameters"], &["params"]).or(neutral) {
         Some(Generation::Cubism3) => Ok(json::read::<Cubism3>(value, "", report)?.into()),
         Some(Generation::Cubism2) => Ok(json::read::<Cubism2>(value, "", report)?.into()),
         None => Err(Fault::WrongKind("a Live2D expression")),

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::parse_json;
 use crate::load::{Fault, Report, json};
 
 /// Either file. They share no member.
@@ -25,5 +26,5 @@ pub(crate) struct Label {
 }
 
 pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Labels, Fault> {
-    json::read(json::parse(bytes, report)?, "", report)
+    json::read(parse_json(bytes, report)?, "", report)
 }

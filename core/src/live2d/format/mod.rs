@@ -16,6 +16,8 @@ pub(super) mod settings;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;
 
+use crate::load::{Fault, Report, json};
+
 /// The line of Cubism that a file belongs to. The two differ in details of their behaviour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -48,6 +50,35 @@ impl<'de> Deserialize<'de> for Number {
         let finite = number.filter(|number| number.is_finite());
         finite.map(Self).ok_or_else(|| D::Error::custom("expected a finite number"))
     }
+}
+
+/// A list of names or paths. An unusable one is empty, so that it costs only itself.
+#[derive(Default, Deserialize)]
+#[serde(from = "Vec<Option<String>>")]
+pub(super) struct Names(pub(super) Vec<String>);
+
+impl From<Vec<Option<String>>> for Names {
+    fn from(names: Vec<Option<String>>) -> Self {
+        Self(names.into_iter().map(Option::unwrap_or_default).collect())
+    }
+}
+
+/// Parses JSON in which an empty text, as editing tools leave for any kind of value, means absent.
+fn parse_json(bytes: &[u8], report: &mut Report) -> Result<Value, Fault> {
+    /// The parser's own depth limit bounds the recursion.
+    fn drop_blanks(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(drop_blanks),
+            Value::Object(members) => members.retain(|_, member| {
+                drop_blanks(member);
+                member.as_str() != Some("")
+            }),
+            _ => {}
+        }
+    }
+    let mut value = json::parse(bytes, report)?;
+    drop_blanks(&mut value);
+    Ok(value)
 }
 
 /// A fade time in seconds. A negative one stands for none given.

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Generation, Number, fade_seconds, mtn};
+use super::{Generation, Number, fade_seconds, mtn, parse_json};
 use crate::load::{Fault, Report, decode_text, json};
 
 /// Times are in seconds.
@@ -67,7 +67,7 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Motion, Fault> {
     if !text.trim_start().starts_with(['{', '[', '/']) {
         return mtn::read(text, report);
     }
-    let value = json::parse(text.as_bytes(), report)?;
+    let value = parse_json(text.as_bytes(), report)?;
     if value.get("Curves").is_none() && value.pointer("/Meta/Duration").is_none() {
         return Err(Fault::WrongKind(KIND));
     }
@@ -103,7 +103,7 @@ struct FileCurve {
     id: String,
     fade_in_time: Option<Number>,
     fade_out_time: Option<Number>,
-    segments: Vec<Number>,
+    segments: Vec<Option<Number>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -149,7 +149,10 @@ impl File {
 
 impl FileCurve {
     fn lower(self, restricted: bool, place: &str, report: &mut Report) -> Option<Curve> {
-        let numbers: Vec<f32> = self.segments.iter().map(|number| number.0).collect();
+        let numbers: Vec<f32> = self.segments.iter().map_while(|&number| Some(number?.0)).collect();
+        if numbers.len() < self.segments.len() {
+            report.warn(place, "a number is missing; the curve ends there");
+        }
         let (&[time, value], mut rest) = numbers.split_first_chunk()?;
         let mut segments = Vec::new();
         while !rest.is_empty() {

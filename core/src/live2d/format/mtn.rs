@@ -23,12 +23,14 @@ pub(super) fn read(text: &str, report: &mut Report) -> Result<Motion, Fault> {
             _ => report.warn(place, "expected NAME=number,number,…; the line is ignored"),
         }
     }
-    let frames =
-        tracks.iter().map(|(_, values)| values.len()).max().ok_or(Fault::WrongKind(KIND))?;
+    if tracks.is_empty() && !text.contains("$fps") && !text.starts_with("# Live2D") {
+        return Err(Fault::WrongKind(KIND));
+    }
+    let frames = tracks.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
     Ok(Motion {
         generation: Generation::Cubism2,
         duration: (1000.0 * frames as f64 / fps).trunc() / 1000.0,
-        period: frames as f64 / fps,
+        period: frames.max(1) as f64 / fps,
         marked_as_loop: false,
         fades: [None; 2],
         curves: tracks.iter().filter_map(|(name, values)| curve(name, values, fps)).collect(),

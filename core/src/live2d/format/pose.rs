@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Generation, Number, fade_seconds};
+use super::{Generation, Names, Number, fade_seconds, parse_json};
 use crate::load::{Fault, Report, json};
 
 pub(crate) struct Pose {
@@ -18,7 +18,7 @@ pub(crate) struct Member {
     pub(crate) part: String,
     /// Parts that take this one's opacity.
     #[serde(rename = "link", alias = "Link")]
-    pub(crate) links: Vec<String>,
+    pub(crate) links: Names,
 }
 
 #[derive(Default, Deserialize)]
@@ -39,7 +39,7 @@ struct Cubism2Group {
 
 pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Pose, Fault> {
     const DEFAULT_FADE_SECONDS: f32 = 0.5;
-    let value = json::parse(bytes, report)?;
+    let value = parse_json(bytes, report)?;
     let generation = Generation::of(&value, &["Groups"], &["parts_visible"]);
     let generation = generation.ok_or(Fault::WrongKind("a Live2D pose"))?;
     let File { fade_in_time, mut groups, parts_visible } = json::read(value, "", report)?;

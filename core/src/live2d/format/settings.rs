@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Generation, Number, fade_milliseconds, fade_seconds, moc};
+use super::{Generation, Names, Number, fade_milliseconds, fade_seconds, moc, parse_json};
 use crate::load::{Fault, Report, json};
 
 /// Paths are as the file spells them.
@@ -86,7 +86,7 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Settings, Fault>
         let problem = "it names no textures; open the model3.json or model.json beside it";
         return Err(Fault::invalid("a bare moc file", problem));
     }
-    let value = json::parse(bytes, report)?;
+    let value = parse_json(bytes, report)?;
     let settings = match Generation::of(&value, &["FileReferences"], &["model"]) {
         Some(Generation::Cubism3) => Settings::from(json::read::<Cubism3>(value, "", report)?),
         Some(Generation::Cubism2) => Settings::from(json::read::<Cubism2>(value, "", report)?),
@@ -109,7 +109,7 @@ struct Cubism3 {
 #[serde(default, rename_all = "PascalCase")]
 struct FileReferences {
     moc: String,
-    textures: Vec<String>,
+    textures: Names,
     physics: Option<String>,
     pose: Option<String>,
     display_info: Option<String>,
@@ -122,18 +122,18 @@ struct FileReferences {
 #[serde(default, rename_all = "PascalCase")]
 struct ParameterGroup {
     name: String,
-    ids: Vec<String>,
+    ids: Names,
 }
 
 impl From<Cubism3> for Settings {
     fn from(Cubism3 { file_references: files, groups, hit_areas, layout }: Cubism3) -> Self {
         let group = |name| {
             let group = groups.iter().find(|group| group.name == name);
-            group.map(|group| group.ids.clone()).unwrap_or_default()
+            group.map(|group| group.ids.0.clone()).unwrap_or_default()
         };
         Self {
             moc: files.moc,
-            textures: files.textures,
+            textures: files.textures.0,
             physics: files.physics,
             pose: files.pose,
             display_names: files.display_info,
@@ -153,7 +153,7 @@ impl From<Cubism3> for Settings {
 #[serde(default)]
 struct Cubism2 {
     model: String,
-    textures: Vec<String>,
+    textures: Names,
     physics: Option<String>,
     pose: Option<String>,
     expressions: Vec<ExpressionEntry>,
@@ -182,7 +182,7 @@ impl From<Cubism2> for Settings {
         };
         Self {
             moc: file.model,
-            textures: file.textures,
+            textures: file.textures.0,
             physics: file.physics,
             pose: file.pose,
             expressions: file.expressions,

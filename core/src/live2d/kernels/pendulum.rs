@@ -18,9 +18,9 @@ pub(crate) struct PendulumState {
 }
 
 impl PendulumState {
-    /// As in Cubism, the first update only starts the clock.
+    /// As in Cubism, the first update that takes any time only starts the clock.
     pub(crate) fn update(&mut self, pendulum: &Pendulum, dt: f32, parameters: &mut Values) {
-        let rest = Self { bob: Vec2::Y * pendulum.length, started: true, ..Self::default() };
+        let rest = Self { bob: Vec2::Y * pendulum.length, started: dt > 0.0, ..Self::default() };
         if !self.started {
             *self = rest;
             return;

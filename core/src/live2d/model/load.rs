@@ -1,7 +1,11 @@
-//! Gathers a model's files. Only the moc and the textures are needed: any other file that is
-//! missing or broken costs a warning.
+//! Gathers a model's files. Only the moc and the textures that it uses are needed: any other file
+//! that is missing or broken costs a warning.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    io::ErrorKind,
+    sync::Arc,
+};
 
 use super::{
     Expression, HitArea, ModelData, Motion, MotionGroup,
@@ -142,13 +146,21 @@ impl Files<'_> {
         self.source.name(&self.path(reference))
     }
 
-    fn read(&mut self, reference: &str) -> Result<Vec<u8>, Fault> {
+    fn read(&mut self, reference: &str, report: &mut Report) -> Result<Vec<u8>, Fault> {
         Fault::check_limit(
             "the size of the model's files",
             self.bytes_read,
             self.limits.decoded_bytes,
         )?;
-        let bytes = self.source.read(&self.path(reference), self.limits)?;
+        let path = self.path(reference);
+        let bytes = match self.source.read(&path, self.limits) {
+            Err(Fault::Io(error)) if error.kind() == ErrorKind::NotFound => {
+                let found = self.source.find_ignoring_case(&path).ok_or(error)?;
+                report.warn("path", format_args!("the letter case is wrong; {found:?} is read"));
+                self.source.read(&found, self.limits)?
+            }
+            read => read?,
+        };
         self.bytes_read += bytes.len() as u64;
         Ok(bytes)
     }
@@ -169,7 +181,7 @@ impl Loader<'_> {
         read: impl FnOnce(Vec<u8>, &mut Report) -> Result<T, Fault>,
     ) -> Result<T, LoadError> {
         self.report.in_file(&self.files.name(reference), |report| {
-            read(self.files.read(reference)?, report)
+            read(self.files.read(reference, report)?, report)
         })
     }
 
@@ -193,11 +205,21 @@ impl Loader<'_> {
             let problem = format!("mesh {name:?} needs texture {number}, but {count} are listed");
             return Err(Fault::invalid("textures", problem).in_file(settings_name));
         }
-        let textures = listed.iter().map(|reference| {
+        let used: HashSet<_> = moc.meshes.iter().map(|mesh| mesh.texture).collect();
+        let mut textures = Vec::new();
+        for (number, reference) in listed.iter().enumerate() {
             let (name, limits) = (self.files.name(reference), self.files.limits);
-            self.required(reference, |bytes, _| Image::new(&name, bytes.into(), limits))
-        });
-        textures.collect()
+            textures.push(match used.contains(&number) {
+                true => Some(
+                    self.required(reference, |bytes, _| Image::new(&name, bytes.into(), limits))?,
+                ),
+                false => self
+                    .optional(Some(reference), |bytes, _| Image::new(&name, bytes.into(), limits)),
+            });
+        }
+        // Another stands in for an unusable one that no mesh shows, so the rest keep their numbers.
+        let stand_in = textures.iter().flatten().next().cloned();
+        Ok(textures.into_iter().filter_map(|texture| texture.or(stand_in.clone())).collect())
     }
 
     fn hit_areas(&mut self, drawable_by_name: &HashMap<String, usize>) -> Vec<HitArea> {

@@ -91,6 +91,17 @@ impl Model {
         Some(ParameterId::new(self.id(), self.rig().parameters.find(name)? as usize))
     }
 
+    /// The parameters that blink. [`LoadOptions::eye_parameters`] can name them if there are none.
+    pub fn eye_parameters(&self) -> impl ExactSizeIterator<Item = ParameterId> {
+        self.rig().effects.eyes.iter().map(|&index| ParameterId::new(self.id(), index as usize))
+    }
+
+    /// The parameters that lip sync moves. [`LoadOptions::mouth_parameters`] can name them if there
+    /// are none.
+    pub fn mouth_parameters(&self) -> impl ExactSizeIterator<Item = ParameterId> {
+        self.rig().effects.mouths.iter().map(|&index| ParameterId::new(self.id(), index as usize))
+    }
+
     /// The editor's folders of parameters.
     #[must_use]
     pub fn parameter_groups(&self) -> &[ParameterGroup] {

@@ -42,7 +42,7 @@ impl Pose {
         for group in &file.groups {
             let members = group.iter().filter_map(|entry| {
                 let member = find(&entry.part)?;
-                let links = entry.links.iter().filter_map(|name| find(name));
+                let links = entry.links.0.iter().filter_map(|name| find(name));
                 pose.links.extend(links.map(|link| (member.part, link)));
                 Some(member)
             });
