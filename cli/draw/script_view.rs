@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::Vec3;
-use image::RgbaImage;
+use image::{RgbaImage, imageops};
 use serde::Deserialize;
 use throng_core::{live2d, vrm};
 use throng_vulkan::{
@@ -137,14 +137,22 @@ impl Canvas {
         let mut settings = settings([self.width, self.height], output);
         (settings.samples, settings.renderer.simplify_meshes) = (self.samples, false);
         let mut host = Headless::new(&settings)?;
-        let mut view = host.view(camera);
+        let mut view = host.view(upside_down(camera));
         view.detail_px = 0.0;
         set_up(&mut view);
         host.draw(background, &[content(crowd)], &[view])?;
-        let picture = picture(&mut host, settings.size)?;
+        let mut picture = picture(&mut host, settings.size)?;
+        imageops::flip_vertical_in_place(&mut picture);
         host.close()?;
         Ok(picture)
     }
+}
+
+/// OpenGL counts rows from the bottom, and so gives a pixel on a horizontal edge to the other side of
+/// it than Vulkan does. Scripts are drawn in its way, since their pictures are compared with its own.
+fn upside_down(mut camera: Camera) -> Camera {
+    camera.projection.iter_mut().skip(1).step_by(4).for_each(|y| *y = -*y);
+    camera
 }
 
 impl Live2dView {
