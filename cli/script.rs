@@ -11,6 +11,9 @@ use serde_json::{Map, Value};
 
 use crate::{family::AnyCrowd, trace::Section};
 
+/// The gain of a `lip_sync` event that gives none.
+pub(crate) const SPEECH_GAIN: f32 = 3.0;
+
 /// A scripted avatar of either family, in its crowd.
 pub(crate) trait Performer {
     fn apply(&mut self, event: &Event, script: &Script) -> Result<()>;

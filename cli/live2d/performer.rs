@@ -16,7 +16,7 @@ use super::sections;
 use crate::{
     family::AnyCrowd,
     output,
-    script::{Event, Performer, Script},
+    script::{Event, Performer, SPEECH_GAIN, Script},
     trace::Section,
 };
 
@@ -47,8 +47,6 @@ enum Action {
     LookAt { x: f32, y: f32 },
     LipSync { file: PathBuf, gain: Option<f32> },
 }
-
-const SPEECH_GAIN: f32 = 3.0;
 
 struct ScriptedAvatar {
     crowd: Crowd,

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     family::AnyCrowd,
     output,
-    script::{Event, Performer, Script},
+    script::{Event, Performer, SPEECH_GAIN, Script},
     trace::Section,
 };
 
@@ -132,7 +132,7 @@ impl Performer for ScriptedAvatar {
                 weight.map(|weight| avatar.set_weight(layer, weight)).transpose()?;
             }
             Action::LipSync { file, gain } => {
-                avatar.speak(&Audio::open(script.resolve(&file))?, gain.unwrap_or(3.0))?
+                avatar.speak(&Audio::open(script.resolve(&file))?, gain.unwrap_or(SPEECH_GAIN))?
             }
             Action::ResetSprings {} => avatar.reset_springs(),
             Action::Play(play) => self.play(&play, script)?,

@@ -1,5 +1,7 @@
 //! Bounds on what a file may ask for.
 
+use super::Fault;
+
 /// The most that a loader accepts. The defaults lie well above real avatars.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -26,5 +28,11 @@ impl Default for Limits {
             objects: 65_535,
             frame_work: 16_000_000,
         }
+    }
+}
+
+impl Limits {
+    pub(crate) fn check_file_size(&self, bytes: u64) -> Result<(), Fault> {
+        Fault::check_limit("the size in bytes", bytes, self.file_bytes)
     }
 }

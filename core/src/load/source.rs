@@ -103,11 +103,9 @@ fn only_match(names: impl Iterator<Item = String>, wanted: &str) -> Option<Strin
 
 pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, Fault> {
     let file = open_regular_file(path)?;
-    Fault::check_limit(FILE_SIZE, file.metadata()?.len(), limits.file_bytes)?;
+    limits.check_file_size(file.metadata()?.len())?;
     read_within_limit(file, limits)
 }
-
-const FILE_SIZE: &str = "the size in bytes";
 
 /// Opening a pipe can block for ever, and a device can be endless.
 fn open_regular_file(path: &Path) -> io::Result<fs::File> {
@@ -120,6 +118,6 @@ fn open_regular_file(path: &Path) -> io::Result<fs::File> {
 fn read_within_limit(reader: impl Read, limits: &Limits) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
     reader.take(limits.file_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
-    Fault::check_limit(FILE_SIZE, bytes.len() as u64, limits.file_bytes)?;
+    limits.check_file_size(bytes.len() as u64)?;
     Ok(bytes)
 }

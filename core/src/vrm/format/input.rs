@@ -76,7 +76,7 @@ impl Input<'_> {
         let mut report = Report::new(&name);
         let value = report.in_file(&name, |report| {
             let bytes = bytes?;
-            Fault::check_limit("the size in bytes", bytes.len() as u64, limits.file_bytes)?;
+            limits.check_file_size(bytes.len() as u64)?;
             read(&mut Gltf::open(&bytes, &*beside, limits, report)?, report)
         })?;
         Ok((value, report.finish(options.strict)?))
