@@ -8,7 +8,7 @@ use std::env;
 use anyhow::{Context, Result};
 use image::RgbaImage;
 use throng_vulkan::{
-    Content, Light,
+    Content, FrameStats, Light, View,
     headless::{Headless, Output, Settings},
 };
 
@@ -37,6 +37,21 @@ fn content(crowd: AnyCrowd<'_>) -> Content<'_> {
     match crowd {
         AnyCrowd::Vrm(crowd) => Content::Vrm(crowd),
         AnyCrowd::Live2d(crowd) => Content::Live2d(crowd),
+    }
+}
+
+/// Draws until no model is missing, which takes more than one frame only where memory is short.
+fn draw_whole(
+    host: &mut Headless,
+    background: [f32; 4],
+    contents: &[Content<'_>],
+    views: &[View<'_>],
+) -> Result<FrameStats> {
+    loop {
+        let stats = host.draw(background, contents, views)?;
+        if stats.waiting_models == 0 {
+            return Ok(stats);
+        }
     }
 }
 

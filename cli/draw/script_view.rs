@@ -10,7 +10,9 @@ use throng_vulkan::{
     headless::{Headless, Output},
 };
 
-use super::{AMBIENT, LIVE2D_BACKGROUND, SUN, VRM_BACKGROUND, content, picture, settings};
+use super::{
+    AMBIENT, LIVE2D_BACKGROUND, SUN, VRM_BACKGROUND, content, draw_whole, picture, settings,
+};
 use crate::{family::AnyCrowd, script::Script};
 
 /// The members that both families have.
@@ -140,7 +142,7 @@ impl Canvas {
         let mut view = host.view(upside_down(camera));
         view.detail_px = 0.0;
         set_up(&mut view);
-        host.draw(background, &[content(crowd)], &[view])?;
+        draw_whole(&mut host, background, &[content(crowd)], &[view])?;
         let mut picture = picture(&mut host, settings.size)?;
         imageops::flip_vertical_in_place(&mut picture);
         host.close()?;

@@ -10,7 +10,9 @@ use throng_vulkan::{
     headless::{Headless, Output},
 };
 
-use super::{AMBIENT, LIVE2D_BACKGROUND, SUN, VRM_BACKGROUND, content, picture, settings};
+use super::{
+    AMBIENT, LIVE2D_BACKGROUND, SUN, VRM_BACKGROUND, content, draw_whole, picture, settings,
+};
 use crate::{
     bench::milliseconds,
     family::AnyCrowd,
@@ -75,7 +77,7 @@ impl Studio {
         };
         let views: Vec<_> =
             workloads.iter().map(AsRef::as_ref).zip(numbers.chunks(1)).map(view).collect();
-        self.last = self.host.draw(self.background, &contents, &views)?;
+        self.last = draw_whole(&mut self.host, self.background, &contents, &views)?;
         self.recording += start.elapsed();
         self.frames += 1;
         Ok(self.host.wait()?)

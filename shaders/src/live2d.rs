@@ -21,7 +21,7 @@ pub mod flags {
     pub const MASK_INVERTED: u32 = 1 << 18;
     /// The instance reverses the winding.
     pub const MIRRORED: u32 = 1 << 19;
-    /// The instance is drawn into [`ColorSpace::Linear`](crate::ColorSpace::Linear).
+    /// The instance is drawn into a target that takes linear light.
     pub const LINEAR_TARGET: u32 = 1 << 20;
     /// Where the channel that a mask instance writes begins.
     pub const CHANNEL_SHIFT: u32 = 24;

@@ -107,4 +107,5 @@ fn real_crowds_take_few_calls() {
         calls <= 4 && records <= 10_000 && mask_passes == 1,
         "{calls}, {records}, {mask_passes}"
     );
+    assert_eq!(figures("live2d/cubism3/Mao/Mao.model3.json", 1000)[2], 1);
 }

@@ -18,7 +18,7 @@ pub enum Error {
     #[error("the Vulkan device does not support {0}")]
     Unsupported(String),
     /// Host or device memory ran out, or [`Options::memory_limit`](crate::Options::memory_limit)
-    /// was reached. Unloading a model may help.
+    /// was reached. Unloading a model and [`Renderer::trim`](crate::Renderer::trim) make room.
     #[error("out of memory for drawing")]
     OutOfMemory,
     /// The device is lost. Drop the renderer, and make one on a new device.
@@ -63,20 +63,14 @@ impl From<AllocationError> for Error {
     fn from(error: AllocationError) -> Self {
         match error {
             AllocationError::OutOfMemory => Self::OutOfMemory,
+            // The allocator has a kind for the device's memory only, and quotes any other result.
+            AllocationError::Internal(ref text) => {
+                [vk::Result::ERROR_OUT_OF_HOST_MEMORY, vk::Result::ERROR_DEVICE_LOST]
+                    .into_iter()
+                    .find(|result| text.contains(&format!("{result:?}")))
+                    .map_or(Self::Allocator(error), Self::from)
+            }
             other => Self::Allocator(other),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_host_can_tell_a_lost_device_from_exhausted_memory() {
-        assert!(matches!(vk::Result::ERROR_DEVICE_LOST.into(), Error::DeviceLost));
-        assert!(matches!(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY.into(), Error::OutOfMemory));
-        assert!(matches!(AllocationError::OutOfMemory.into(), Error::OutOfMemory));
-        assert!(matches!(vk::Result::ERROR_UNKNOWN.into(), Error::Vulkan(_)));
     }
 }

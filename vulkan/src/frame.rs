@@ -31,12 +31,18 @@ pub struct FrameStats {
     pub triangles: u64,
     /// Passes on the mask atlas, one for each page.
     pub mask_passes: usize,
-    /// Texels of a mask to a pixel: 1, unless the atlas's budget has taken resolution.
+    /// Texels of the coarsest mask to a pixel: 1, unless the atlas's budget or its side has taken
+    /// resolution.
     pub mask_scale: f32,
     /// Passes on the layers of fading avatars, off-screen groups and Cubism 5.3 blend modes.
     pub layer_passes: usize,
+    /// As `mask_scale`, for the coarsest layer.
+    pub layer_scale: f32,
     /// Bytes of model data that were uploaded.
     pub uploaded_bytes: usize,
+    /// Models that could not be drawn yet, since the upload budget or the memory spreads their
+    /// upload over frames.
+    pub waiting_models: usize,
 }
 
 pub(crate) struct PlannedView {

@@ -27,14 +27,14 @@ pub struct Options {
     /// Whether each kind of VRM material gets pipelines of its own, built by the frame that first
     /// draws it. By default only a software rasteriser does, which draws much faster with them.
     pub specialize_shaders: Option<bool>,
-    /// Bytes of the Live2D mask atlas beyond which masks lose resolution. Off-screen layers have a
-    /// budget of the same size. Default: 64 MiB, four pages.
+    /// Bytes of the Live2D mask atlas beyond which masks lose resolution. It has at least one page of
+    /// 16 MiB. Off-screen layers, of all depths together, have a budget of the same size. Default: 64 MiB, four pages.
     pub atlas_budget: u64,
     /// Bytes of buffers and images beyond which calls fail with
     /// [`Error::OutOfMemory`](crate::Error::OutOfMemory). Default: no limit.
     pub memory_limit: u64,
     /// The largest buffer of per-frame data; a bigger crowd takes several, and more draw calls.
-    /// Default: 128 MiB, which every device can bind.
+    /// Only what cannot be split gets a larger one. Default: 128 MiB, which every device can bind.
     pub max_frame_buffer: u32,
     /// Copies per-frame data to device-local memory even where shaders could read it in place. It
     /// lets a test take the path of a discrete card. Default: false.

@@ -35,7 +35,7 @@ pub(crate) struct Shared {
 /// Draws crowds on a host's device. See the [crate]'s page for a frame in outline.
 pub struct Renderer {
     shared: Shared,
-    frames_in_flight: u64,
+    frames_in_flight: usize,
     vrm_models: Models<mtoon::Model>,
     vrm: mtoon::Painter,
     live2d_models: Models<live2d::Model>,
@@ -79,7 +79,7 @@ impl Renderer {
             gpu,
         };
         Ok(Self {
-            frames_in_flight: options.frames_in_flight as u64,
+            frames_in_flight: options.frames_in_flight,
             vrm_models: Models::new(),
             vrm: mtoon::Painter::new(&shared, options)?,
             live2d_models: Models::new(),
@@ -150,6 +150,18 @@ impl Renderer {
         }
     }
 
+    /// Frees at once all but the loaded models: what was unloaded, and the working memory of frames.
+    /// Later frames would do so by and by, but a host that is idle or out of memory has none.
+    ///
+    /// # Safety
+    /// Every frame that was prepared has finished.
+    #[expect(unsafe_code)]
+    pub unsafe fn trim(&mut self) {
+        self.live2d.release_pages(&mut self.shared.retired);
+        self.shared.retired.free(0);
+        self.shared.ring.free(0);
+    }
+
     /// Bytes of all its buffers and images, those about to be freed included.
     #[must_use]
     pub fn allocated_bytes(&self) -> u64 {
@@ -179,24 +191,25 @@ impl Renderer {
         for view in views {
             view.check(&self.shared, contents.len())?;
         }
-        self.shared.retired.begin_frame(self.frames_in_flight);
-        self.shared.ring.begin_frame();
-        self.shared.list.clear();
-        self.upload(contents)?;
-        let stats = self.plan(contents, views)?;
+        let unfinished = self.frames_in_flight - 1;
+        self.shared.retired.free(unfinished as u64);
+        self.load(contents)?;
+        let stats = self.stage_and_plan(contents, views).inspect_err(|_| {
+            self.shared.uploads.unstage();
+        })?;
 
         let Shared { gpu, uploads, retired, ring, list, .. } = &mut self.shared;
         // SAFETY: passed on to the caller.
         let commands = unsafe { Commands::new(gpu, commands) };
+        retired.count_frame();
         uploads.record(&commands, retired);
         ring.end_frame(&commands);
         commands.barrier(Usage::COPY_TARGET, Usage::DRAWN);
         self.live2d.record(&commands, list);
-        retired.end_frame();
         Ok(Frame { gpu, list, views: &self.views, stats })
     }
 
-    fn upload(&mut self, contents: &[Content<'_>]) -> Result<()> {
+    fn load(&mut self, contents: &[Content<'_>]) -> Result<()> {
         for content in contents {
             match content {
                 Content::Vrm(crowd) => {
@@ -207,12 +220,44 @@ impl Renderer {
                 }
             }
         }
-        self.shared.uploads.stage()
+        Ok(())
+    }
+
+    /// Where memory is short, the frame's own needs come first, and uploads make do with the rest.
+    fn stage_and_plan(
+        &mut self,
+        contents: &[Content<'_>],
+        views: &[View<'_>],
+    ) -> Result<FrameStats> {
+        self.shared.uploads.stage()?;
+        let stats = match self.plan(contents, views) {
+            Err(Error::OutOfMemory) if self.shared.uploads.unstage() => {
+                self.shared.ring.free(self.frames_in_flight - 1);
+                let stats = self.plan(contents, views)?;
+                self.shared.uploads.stage()?;
+                stats
+            }
+            planned => planned?,
+        };
+        let uploaded_bytes = self.shared.uploads.staged_bytes();
+        let is_stuck = uploaded_bytes == 0 && self.shared.retired.is_empty();
+        if is_stuck
+            && self
+                .shared
+                .uploads
+                .waiting()
+                .any(|model| contents.iter().any(|content| content.has(model)))
+        {
+            return Err(Error::OutOfMemory);
+        }
+        Ok(FrameStats { uploaded_bytes, ..stats })
     }
 
     /// Fills the ring and the draw list.
     fn plan(&mut self, contents: &[Content<'_>], views: &[View<'_>]) -> Result<FrameStats> {
         let Self { shared, waves, steps, .. } = self;
+        shared.ring.begin_frame();
+        shared.list.clear();
         let mut pending = Vec::new();
         let mut vrm = self.vrm.cull(&self.vrm_models, contents, views, shared);
         let mut sprites = live2d::gather(&self.live2d_models, contents, views, shared)?;
@@ -249,7 +294,7 @@ impl Renderer {
             draw_calls: shared.list.call_count(),
             draw_records: shared.list.records().len(),
             triangles: shared.list.triangle_count(),
-            uploaded_bytes: shared.uploads.staged_bytes(),
+            waiting_models: shared.uploads.waiting().len(),
             ..self.live2d.stats()
         })
     }

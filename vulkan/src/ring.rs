@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use ash::vk::{self, BufferUsageFlags as BufferUsage};
 use bytemuck::Pod;
-use gpu_allocator::MemoryLocation;
 
 use crate::{
     Options,
     error::{Error, Result},
-    gpu::{Buffer, Commands, DescriptorPool, Gpu, Resource, SetLayout},
+    gpu::{Buffer, Commands, DescriptorPool, Gpu, Residence, Resource, SetLayout, Slack},
 };
 
 const FIRST_CHUNK: usize = 256 << 10;
@@ -49,14 +48,22 @@ struct Chunk {
     _pool: DescriptorPool,
 }
 
+/// The memory of one frame in flight.
+#[derive(Default)]
+struct Slot {
+    chunks: Vec<Chunk>,
+    slack: Slack,
+}
+
 pub(crate) struct Ring {
     gpu: Arc<Gpu>,
-    /// The chunks of each frame in flight. The current frame's come first.
-    frames: Box<[Vec<Chunk>]>,
+    /// The current frame's comes first.
+    slots: Box<[Slot]>,
     /// The chunk being filled.
     current: usize,
-    /// The size of the next new chunk.
+    /// The least size of a new chunk.
     chunk_size: usize,
+    /// Only what cannot be split gets a larger one.
     max_chunk_size: usize,
     force_staging: bool,
     pub(crate) uniform_layout: SetLayout,
@@ -69,7 +76,7 @@ impl Ring {
         let max_chunk_size = (limit as usize).max(FIRST_CHUNK);
         Ok(Self {
             gpu: gpu.clone(),
-            frames: (0..options.frames_in_flight).map(|_| Vec::new()).collect(),
+            slots: (0..options.frames_in_flight).map(|_| Slot::default()).collect(),
             current: 0,
             chunk_size: FIRST_CHUNK,
             max_chunk_size,
@@ -81,20 +88,40 @@ impl Ring {
 
     /// Reuses the chunks of the oldest frame, which the host has promised to be finished.
     pub(crate) fn begin_frame(&mut self) {
+        let Slot { chunks, slack } = &mut self.slots[0];
+        if slack.has_lasted() {
+            chunks.clear();
+            self.chunk_size = FIRST_CHUNK;
+        }
         // Each chunk splits draw calls, so those that the crowd has outgrown make way for one.
-        self.frames[0].retain(|chunk| chunk.mapped.size() >= self.chunk_size);
-        self.frames[0].iter_mut().for_each(|chunk| chunk.used = 0);
+        chunks.retain(|chunk| chunk.mapped.size() >= self.chunk_size);
+        chunks.iter_mut().for_each(|chunk| chunk.used = 0);
         self.current = 0;
+    }
+
+    /// Frees the memory of all but the last `unfinished` frames.
+    pub(crate) fn free(&mut self, unfinished: usize) {
+        let finished = self.slots.len() - unfinished;
+        self.slots[..finished].fill_with(Slot::default);
+        self.chunk_size = FIRST_CHUNK;
     }
 
     /// Records the copies to device memory, if any are needed, and moves on.
     pub(crate) fn end_frame(&mut self, commands: &Commands<'_>) {
-        for chunk in self.frames[0].iter().filter(|chunk| chunk.used > 0) {
+        let (used, frames) = (self.used(), self.slots.len());
+        let Slot { chunks, slack } = &mut self.slots[0];
+        let held: usize = chunks.iter().map(|chunk| chunk.mapped.size()).sum();
+        slack.note(held > FIRST_CHUNK.max(4 * used), frames);
+        for chunk in chunks.iter().filter(|chunk| chunk.used > 0) {
             if let Some(device_copy) = &chunk.device_copy {
                 commands.copy_buffer(&chunk.mapped, device_copy, 0..chunk.used);
             }
         }
-        self.frames.rotate_left(1);
+        self.slots.rotate_left(1);
+    }
+
+    fn used(&self) -> usize {
+        self.slots[0].chunks.iter().map(|chunk| chunk.used).sum()
     }
 
     /// The most that `take` uses for so many elements.
@@ -109,20 +136,25 @@ impl Ring {
 
     /// Makes room for so many bytes in one chunk, from which `take` then reserves.
     pub(crate) fn open(&mut self, bytes: usize) -> Result<Bindings> {
-        while let Some(chunk) = self.frames[0].get(self.current) {
+        while let Some(chunk) = self.slots[0].chunks.get(self.current) {
             if chunk.used + bytes <= chunk.mapped.size() {
                 return Ok(Bindings { number: self.current as u32, ..chunk.bindings });
             }
             self.current += 1;
         }
-        if bytes > self.max_chunk_size {
+        let bindable = self.gpu.limits.max_storage_buffer_range as usize;
+        if bytes > bindable {
             return Err(Error::OutOfMemory);
         }
-        let whole_frame = bytes + self.frames[0].iter().map(|chunk| chunk.used).sum::<usize>();
-        let size = whole_frame.next_power_of_two().clamp(self.chunk_size, self.max_chunk_size);
-        let chunk = self.new_chunk(size)?;
-        self.frames[0].push(chunk);
-        self.chunk_size = size;
+        let usual =
+            (bytes + self.used()).next_power_of_two().clamp(self.chunk_size, self.max_chunk_size);
+        let chunk = match self.new_chunk(usual.max(bytes.next_power_of_two().min(bindable))) {
+            // Room to grow is a luxury.
+            Err(Error::OutOfMemory) => self.new_chunk(bytes.max(FIRST_CHUNK)),
+            made => made,
+        }?;
+        self.chunk_size = usual.min(chunk.mapped.size());
+        self.slots[0].chunks.push(chunk);
         self.open(bytes)
     }
 
@@ -132,7 +164,7 @@ impl Ring {
     }
 
     fn take_aligned(&mut self, bytes: usize, stride: usize) -> Span {
-        let chunk = &mut self.frames[0][self.current];
+        let chunk = &mut self.slots[0].chunks[self.current];
         let first = chunk.used.div_ceil(stride);
         chunk.used = first * stride + bytes;
         debug_assert!(chunk.used <= chunk.mapped.size());
@@ -171,14 +203,14 @@ impl Ring {
     /// Fills a span from its element `index` on.
     pub(crate) fn write<T: Pod>(&mut self, span: Span, index: usize, values: &[T]) {
         let start = span.offset as usize + index * size_of::<T>();
-        let memory = self.frames[0][span.chunk as usize].mapped.mapped();
+        let memory = self.slots[0].chunks[span.chunk as usize].mapped.mapped();
         memory[start..][..size_of_val(values)].copy_from_slice(bytemuck::cast_slice(values));
     }
 
     /// Copies on the caller's rayon pool. The list is in the order in which it was taken.
     pub(crate) fn copy_all(&mut self, list: &[Pending<'_>]) {
         for run in list.chunk_by(|(a, _), (b, _)| a.chunk == b.chunk) {
-            copy_run(self.frames[0][run[0].0.chunk as usize].mapped.mapped(), 0, run);
+            copy_run(self.slots[0].chunks[run[0].0.chunk as usize].mapped.mapped(), 0, run);
         }
     }
 
@@ -190,9 +222,10 @@ impl Ring {
             | BufferUsage::INDIRECT_BUFFER
             | BufferUsage::TRANSFER_SRC
             | BufferUsage::TRANSFER_DST;
-        let mapped = Buffer::new(gpu, "throng frame", size, usage, MemoryLocation::CpuToGpu)?;
+        let residence = if self.force_staging { Residence::Staging } else { Residence::Shared };
+        let mapped = Buffer::new(gpu, "throng frame", size, usage, residence)?;
         let device_copy = (self.force_staging || !mapped.is_device_local())
-            .then(|| Buffer::new(gpu, "throng frame copy", size, usage, MemoryLocation::GpuOnly))
+            .then(|| Buffer::new(gpu, "throng frame copy", size, usage, Residence::Device))
             .transpose()?;
 
         let buffer = device_copy.as_ref().unwrap_or(&mapped).raw();

@@ -30,7 +30,7 @@ pub struct TargetDesc {
     pub reverse_z: bool,
     /// The constant and the slope factor of a depth bias, for shadows. Default: none.
     pub depth_bias: [f32; 2],
-    /// Default: encoded for the 8- and 10-bit UNORM formats, linear for all others.
+    /// Default: encoded for the 8- and 10-bit UNORM formats, HDR for floats, and else linear.
     pub color_space: ColorSpace,
 }
 
@@ -44,6 +44,12 @@ impl TargetDesc {
             | Format::A8B8G8R8_UNORM_PACK32
             | Format::A2R10G10B10_UNORM_PACK32
             | Format::A2B10G10R10_UNORM_PACK32 => ColorSpace::Encoded,
+            Format::R16G16B16A16_SFLOAT
+            | Format::R16G16B16_SFLOAT
+            | Format::R32G32B32A32_SFLOAT
+            | Format::R32G32B32_SFLOAT
+            | Format::B10G11R11_UFLOAT_PACK32
+            | Format::E5B9G9R9_UFLOAT_PACK32 => ColorSpace::Hdr,
             _ => ColorSpace::Linear,
         };
         Self {

@@ -1,7 +1,7 @@
 //! What a frame shows, and from where.
 
 use glam::{Mat4, UVec2, Vec3, Vec4};
-use throng_core::{AvatarId, live2d, vrm};
+use throng_core::{AvatarId, ModelId, live2d, vrm};
 use throng_shaders::{Camera, DebugView, Lighting};
 
 use crate::{
@@ -23,6 +23,17 @@ pub enum Content<'a> {
     /// Some Live2D avatars as cards in the world. A later card covers an earlier one, so list them
     /// from far to near. They test depth and never write it.
     Cards(&'a live2d::Crowd, &'a [Card]),
+}
+
+impl Content<'_> {
+    pub(crate) fn has(&self, model: ModelId) -> bool {
+        match self {
+            Self::Vrm(crowd) => crowd.batches().any(|batch| batch.model().id() == model),
+            Self::Live2d(crowd) | Self::Cards(crowd, _) => {
+                crowd.batches().any(|batch| batch.model().id() == model)
+            }
+        }
+    }
 }
 
 /// A Live2D avatar that stands in the 3D scene.

@@ -38,7 +38,7 @@ pub use self::{
         Transform, Wrap, schema, schema::v1::MaterialColor,
     },
     model::{ExpressionId, Model, MorphId},
-    rig::{Geometry, Limb, MaterialValues, MeshNode, Morph, Part, Vertex},
+    rig::{Geometry, Limb, MaterialValues, MeshNode, Morph, Part, Vertex, Winding},
 };
 
 /// An affine transform as three rows: row `i`, times `[x, y, z, 1]`, gives coordinate `i`.

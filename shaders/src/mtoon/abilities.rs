@@ -3,6 +3,7 @@
 use std::ops::BitOr;
 
 use super::{Material, NONE, View, material};
+use crate::ColorSpace;
 
 /// The value of the WGSL's `override abilities`, and of the SPIR-V's specialization constant 0.
 ///
@@ -40,7 +41,7 @@ impl Material {
     /// What its pipeline needs, together with [`View::abilities`].
     #[must_use]
     pub fn abilities(&self) -> Abilities {
-        let textures = self.textures.iter().map(|texture| texture.is_bound != 0);
+        let textures = self.textures.iter().map(|texture| texture.flags != 0);
         let has_avatar_values = self.row != NONE;
         let others = [
             self.shading == material::MTOON,
@@ -59,6 +60,7 @@ impl View {
     pub fn abilities(&self) -> Abilities {
         const MATERIAL_BITS: u32 = 14;
         let has_fog = self.fog_density != 0.0 || self.fog_slope != 0.0;
-        Abilities::from_flags(MATERIAL_BITS, [has_fog, self.debug != 0, self.encodes != 0])
+        let encodes = self.output == ColorSpace::Encoded as u32;
+        Abilities::from_flags(MATERIAL_BITS, [has_fog, self.debug != 0, encodes])
     }
 }

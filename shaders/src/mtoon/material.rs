@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use throng_core::vrm::{
-    self, AlphaMode, MaterialValues, Shading,
+    self, AlphaMode, MaterialValues, Shading, Wrap,
     schema::mtoon::{MToon, OutlineWidthMode, TextureInfo},
 };
 
@@ -10,12 +10,13 @@ use super::NONE;
 
 /// How many textures a material binds.
 pub const TEXTURE_SLOTS: usize = 9;
+const SHIFT_SLOT: usize = 2;
 
 /// A texture that a material uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TextureSlot {
-    /// The index of its image in the model.
+    /// The index of its image in the model, which has it.
     pub image: usize,
     /// How to sample it.
     pub sampler: vrm::Sampler,
@@ -31,7 +32,10 @@ pub fn texture_slots(
 ) -> [Option<TextureSlot>; TEXTURE_SLOTS] {
     texture_uses(material).map(|(info, is_srgb)| {
         let texture = model.textures().get(info?.index?)?;
-        Some(TextureSlot { image: texture.image?, sampler: texture.sampler, is_srgb })
+        let image = texture
+            .image
+            .filter(|&image| model.images().get(image).is_some_and(Option::is_some))?;
+        Some(TextureSlot { image, sampler: texture.sampler, is_srgb })
     })
 }
 
@@ -63,11 +67,13 @@ pub struct TextureTransform {
     /// The cosine and the sine.
     pub(super) rotation: [f32; 2],
     pub(super) uv_set: u32,
-    pub(super) is_bound: u32,
+    /// A bit for having a texture, and one for each axis that clamps.
+    pub(super) flags: u32,
 }
 
 impl TextureTransform {
-    fn new(info: &TextureInfo) -> Self {
+    fn new(info: &TextureInfo, sampler: vrm::Sampler) -> Self {
+        let [clamps_u, clamps_v] = sampler.wrap.map(|wrap| u32::from(wrap == Wrap::ClampToEdge));
         let transform = info.transform();
         let ([x, y], [width, height]) = (transform.offset, transform.scale);
         let (sin, cos) = transform.rotation.sin_cos();
@@ -75,7 +81,7 @@ impl TextureTransform {
             offset_scale: [x, y, width, height],
             rotation: [cos, sin],
             uv_set: info.uv_set(),
-            is_bound: 1,
+            flags: 1 | clamps_u << 1 | clamps_v << 2,
         }
     }
 }
@@ -127,7 +133,7 @@ impl Material {
             .materials()
             .iter()
             .enumerate()
-            .map(move |(index, material)| Self::new(material, row(index)))
+            .map(move |(index, material)| Self::new(model, material, row(index)))
     }
 
     /// The width of its outline: in metres, and in heights of the picture. At least one is 0.
@@ -142,13 +148,15 @@ impl Material {
         self.outline_width() != [0.0; 2]
     }
 
-    fn new(material: &vrm::Material, row: Option<u32>) -> Self {
-        let transform = |(info, _): (Option<&TextureInfo>, bool)| {
-            info.map_or(Zeroable::zeroed(), TextureTransform::new)
+    fn new(model: &vrm::Model, material: &vrm::Material, row: Option<u32>) -> Self {
+        let (uses, slots) = (texture_uses(material), texture_slots(model, material));
+        let transform = |slot: usize| match (uses[slot], slots[slot]) {
+            ((Some(info), _), Some(texture)) => TextureTransform::new(info, texture.sampler),
+            _ => Zeroable::zeroed(),
         };
         let common = Self {
             values: MaterialValues::at_rest(material),
-            textures: texture_uses(material).map(transform),
+            textures: std::array::from_fn(transform),
             row: row.unwrap_or(NONE),
             blends: (material.alpha_mode == AlphaMode::Blend).into(),
             alpha_cutoff: match material.alpha_mode {
@@ -160,7 +168,7 @@ impl Material {
             ..Self::zeroed()
         };
         match material.shading {
-            Shading::MToon(ref mtoon) => common.with_mtoon(mtoon),
+            Shading::MToon(ref mtoon) => common.with_mtoon(mtoon, slots[SHIFT_SLOT].is_some()),
             Shading::Pbr { metallic, roughness, .. } => {
                 Self { shading: PBR, metallic, roughness, ..common }
             }
@@ -168,7 +176,7 @@ impl Material {
         }
     }
 
-    fn with_mtoon(self, mtoon: &MToon) -> Self {
+    fn with_mtoon(self, mtoon: &MToon, has_shift_texture: bool) -> Self {
         let width = |mode| {
             if mtoon.outline_width_mode == mode { mtoon.outline_width_factor.max(0.0) } else { 0.0 }
         };
@@ -180,7 +188,11 @@ impl Material {
                 mtoon.uv_animation_rotation_speed_factor,
             ],
             shading_shift: mtoon.shading_shift_factor,
-            shading_shift_scale: scale_of(&mtoon.shading_shift_texture),
+            shading_shift_scale: if has_shift_texture {
+                scale_of(&mtoon.shading_shift_texture)
+            } else {
+                0.0
+            },
             shading_toony: mtoon.shading_toony_factor,
             gi_equalization: mtoon.gi_equalization_factor,
             rim_lighting_mix: mtoon.rim_lighting_mix_factor,

@@ -47,7 +47,7 @@ pub const INSTANCE_ATTRIBUTES: [(AttributeFormat, usize); 3] = [
 pub struct Instance {
     tint: [f32; 4],
     firsts: [u32; 3],
-    /// A coarse and a fine part, in seconds.
+    /// Whole laps, and the seconds since.
     time: [f32; 2],
 }
 
@@ -61,13 +61,13 @@ impl Instance {
         morph_weights: Option<u32>,
         material_values: u32,
     ) -> Self {
-        /// Up to here an `f32` counts quarter milliseconds.
-        const FINE_SECONDS: f64 = 4096.0;
-        let fine = avatar.time % FINE_SECONDS;
+        /// As in the WGSL. Up to here an `f32` counts quarter milliseconds.
+        const LAP_SECONDS: f64 = 4096.0;
+        let laps = (avatar.time / LAP_SECONDS) as i64 as f64;
         Self {
             tint: avatar.tint,
             firsts: [palette, morph_weights.unwrap_or(NONE), material_values],
-            time: [(avatar.time - fine) as f32, fine as f32],
+            time: [laps as f32, (avatar.time - laps * LAP_SECONDS) as f32],
         }
     }
 

@@ -47,8 +47,8 @@ pub struct View {
     /// 0 unless the fog is linear.
     pub(super) fog_slope: f32,
     pub(super) debug: u32,
-    /// Whether the shader applies the sRGB curve itself.
-    pub(super) encodes: u32,
+    /// The target's [`ColorSpace`].
+    pub(super) output: u32,
     pub(super) lights: [ViewLight; Lighting::MAX_LIGHTS],
 }
 
@@ -70,7 +70,7 @@ impl View {
             ground: lighting.ground,
             light_count: lighting.lights.len().min(Lighting::MAX_LIGHTS) as u32,
             debug: debug as u32,
-            encodes: (output == ColorSpace::Encoded).into(),
+            output: output as u32,
             ..Self::zeroed()
         };
         for (slot, &light) in view.lights.iter_mut().zip(lighting.lights) {

@@ -37,7 +37,7 @@ struct View {
     fog_start: f32,
     fog_slope: f32,
     debug: u32,
-    encodes: u32,
+    output: u32,
     lights: array<ViewLight, 16>,
 }
 
@@ -45,6 +45,10 @@ struct View {
 const SHOW_NORMALS = 1u;
 const SHOW_LIT_RATE = 2u;
 const SHOW_UV = 3u;
+
+// `View.output`
+const ENCODED = 1u;
+const HDR = 2u;
 
 // The core's `MaterialValues`.
 struct Values {
@@ -69,8 +73,11 @@ struct TextureTransform {
     offset_scale: vec4f,
     rotation: vec2f,
     uv_set: u32,
-    is_bound: u32,
+    flags: u32,
 }
+
+// `TextureTransform.flags`, which are 0 without a texture.
+const CLAMPS = vec2u(2u, 4u);
 
 struct Material {
     values: Values,
@@ -144,7 +151,7 @@ const MASK = 8;
 // under a condition that differs between avatars, so such conditions come from uniforms alone.
 
 fn has_texture(slot: i32) -> bool {
-    return can(1u << u32(slot)) && material.textures[slot].is_bound != 0u;
+    return can(1u << u32(slot)) && material.textures[slot].flags != 0u;
 }
 
 // `row` is the avatar's place in `avatar_values`, if it has values of its own for this material.
@@ -161,13 +168,31 @@ struct Coordinates {
     // How expressions move the textures, as in `Values`.
     add: vec4f,
     keep: f32,
+    // Scrolling that `uvs` leaves out: so far in each of so many laps of time.
+    lap_scroll: vec2f,
+    laps: f32,
+}
+
+// Time comes as whole laps and the seconds since. Dropping whole periods from what moved during the
+// laps leaves the seconds their precision, however long the avatar lives.
+const LAP_SECONDS = 4096.0;
+
+// `step * count`, less whole periods of a plain or a mirrored repeat.
+fn repeated(step: vec2f, count: f32) -> vec2f {
+    return 2.0 * fract(fract(0.5 * step) * count);
 }
 
 // Where a slot reads its texture.
 fn texture_uv(slot: i32, at: Coordinates) -> vec2f {
     let own = material.textures[slot];
     let offset_scale = own.offset_scale * at.keep + at.add;
-    return offset_scale.xy + turn(select(at.uvs.xy, at.uvs.zw, own.uv_set == 1u) * offset_scale.zw, own.rotation);
+    var uv = offset_scale.xy + turn(select(at.uvs.xy, at.uvs.zw, own.uv_set == 1u) * offset_scale.zw, own.rotation);
+    if is_animated() {
+        // Only the texture's own axes have a period, and only where they repeat.
+        let step = turn(at.lap_scroll * offset_scale.zw, own.rotation);
+        uv += select(repeated(step, at.laps), step * at.laps, (vec2u(own.flags) & CLAMPS) != vec2u(0u));
+    }
+    return uv;
 }
 
 fn turn(uv: vec2f, cos_sin: vec2f) -> vec2f {
@@ -178,14 +203,14 @@ fn is_animated() -> bool {
     return can(DOES_UV_ANIMATION) && any(material.uv_speed != vec3f(0.0));
 }
 
-// Scrolls and turns both UV sets. Time comes as a coarse and a fine part. Dropping whole periods from
-// the first leaves the second its precision, however long the avatar lives.
-fn animate(uvs: vec4f, mask: f32, time: vec2f) -> vec4f {
-    const PERIODS = vec3f(2.0, 2.0, 6.2831853);
+// Scrolls and turns both UV sets.
+fn animate(at: Coordinates, mask: f32, time: vec2f) -> Coordinates {
+    const TURN = 6.2831853;
     let speed = material.uv_speed * mask;
-    let moved = PERIODS * fract(speed * time.x / PERIODS) + speed * time.y;
-    let cos_sin = vec2f(cos(moved.z), sin(moved.z));
-    return vec4f(turn(uvs.xy - 0.5, cos_sin), turn(uvs.zw - 0.5, cos_sin)) + 0.5 + moved.xyxy;
+    let angle = TURN * fract(fract(speed.z * (LAP_SECONDS / TURN)) * time.x) + speed.z * time.y;
+    let cos_sin = vec2f(cos(angle), sin(angle));
+    let turned = vec4f(turn(at.uvs.xy - 0.5, cos_sin), turn(at.uvs.zw - 0.5, cos_sin)) + 0.5;
+    return Coordinates(turned + speed.xyxy * time.y, at.add, at.keep, speed.xy * LAP_SECONDS, time.x);
 }
 
 fn unit_or_zero(v: vec3f) -> vec3f {

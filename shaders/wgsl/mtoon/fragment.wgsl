@@ -16,10 +16,14 @@ fn finish(in: Varyings, s: Surface, shaded: Shaded) -> vec4f {
     switch select(0u, view.debug, can(DOES_DEBUG)) {
         case SHOW_NORMALS: { color = 0.5 + 0.5 * s.normal; }
         case SHOW_LIT_RATE: { color = shaded.lit; }
-        case SHOW_UV: { color = vec3f(fract(s.at.uvs.xy), 0.0); }
+        case SHOW_UV: { color = vec3f(fract(s.at.uvs.xy + repeated(s.at.lap_scroll, s.at.laps)), 0.0); }
         default: {}
     }
-    if can(DOES_ENCODING) && view.encodes != 0u {
+    // The target would clip too, but only after the colour has been multiplied by its alpha.
+    if view.output != HDR {
+        color = saturate(color);
+    }
+    if can(DOES_ENCODING) && view.output == ENCODED {
         color = linear_to_srgb(color);
     }
     return vec4f(color, 1.0) * select(1.0, saturate(s.base.a * in.tint.a), material.blends != 0u);

@@ -38,7 +38,7 @@ fn rim(s: Surface) -> vec3f {
         // The nudge keeps the axes defined when looking straight down.
         let right = unit_or_zero(vec3f(s.to_eye.z + 1e-9, 0.0, -s.to_eye.x));
         let uv = 0.5 + 0.495 * vec2f(dot(right, s.normal), -dot(cross(s.to_eye, right), s.normal));
-        let unmoved = Coordinates(uv.xyxy, vec4f(0.0), 1.0);
+        let unmoved = Coordinates(uv.xyxy, vec4f(0.0), 1.0, vec2f(0.0), 0.0);
         color += s.values.matcap.rgb * read(MATCAP, matcap_texture, matcap_sampler, unmoved).rgb;
     }
     return color * read(RIM, rim_texture, rim_sampler, s.at).rgb;

@@ -22,7 +22,7 @@ fn surface_at(in: Varyings, side: f32) -> Surface {
     let values = values_of(in.row);
     var at = coordinates(in);
     if is_animated() {
-        at.uvs = animate(at.uvs, read(MASK, mask_texture, mask_sampler, at).b, in.time_and_uv_keep.xy);
+        at = animate(at, read(MASK, mask_texture, mask_sampler, at).b, in.time_and_uv_keep.xy);
     }
     let base = values.base * in.color * read(BASE, base_texture, base_sampler, at);
     var normal = unit_or_zero(in.normal);

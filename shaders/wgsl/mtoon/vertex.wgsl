@@ -35,7 +35,7 @@ struct Varyings {
 }
 
 fn coordinates(in: Varyings) -> Coordinates {
-    return Coordinates(in.uvs, in.uv_add, in.time_and_uv_keep.z);
+    return Coordinates(in.uvs, in.uv_add, in.time_and_uv_keep.z, vec2f(0.0), 0.0);
 }
 
 // Everything but the clip position.
@@ -88,7 +88,7 @@ fn outline_vertex(vertex: Vertex, instance: Instance) -> Varyings {
         var at = coordinates(out);
         if is_animated() {
             let mask = textureSampleLevel(mask_texture, mask_sampler, texture_uv(MASK, at), 0.0);
-            at.uvs = animate(at.uvs, mask.b, instance.time);
+            at = animate(at, mask.b, instance.time);
         }
         width *= textureSampleLevel(width_texture, width_sampler, texture_uv(WIDTH, at), 0.0).g;
     }

@@ -27,6 +27,45 @@ impl Gpu {
     }
 }
 
+/// Where memory should lie, by who uses it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Residence {
+    Device,
+    /// The host writes it, and shaders read it in place if it is also on the device.
+    Shared,
+    /// The host writes it, and it is copied once. It leaves video memory alone.
+    Staging,
+    Readback,
+}
+
+/// A bit for each memory type that the host can write and that is not the device's own.
+pub(super) fn staging_types(properties: &vk::PhysicalDeviceMemoryProperties) -> u32 {
+    use vk::MemoryPropertyFlags as Flags;
+    let stages = |kind: &vk::MemoryType| {
+        kind.property_flags.contains(Flags::HOST_VISIBLE | Flags::HOST_COHERENT)
+            && !kind.property_flags.contains(Flags::DEVICE_LOCAL)
+    };
+    (0..)
+        .zip(properties.memory_types_as_slice())
+        .map(|(bit, kind)| u32::from(stages(kind)) << bit)
+        .sum()
+}
+
+impl Residence {
+    /// What to ask the allocator for, among the `allowed` memory types. Left to itself, it would put
+    /// all that the host writes on the device.
+    fn request(self, allowed: u32, staging_types: u32) -> (MemoryLocation, u32) {
+        match self {
+            Self::Device => (MemoryLocation::GpuOnly, allowed),
+            Self::Staging if allowed & staging_types != 0 => {
+                (MemoryLocation::CpuToGpu, allowed & staging_types)
+            }
+            Self::Shared | Self::Staging => (MemoryLocation::CpuToGpu, allowed),
+            Self::Readback => (MemoryLocation::GpuToCpu, allowed),
+        }
+    }
+}
+
 struct Memory {
     gpu: Arc<Gpu>,
     allocation: Allocation,
@@ -37,12 +76,14 @@ impl Memory {
         gpu: &Arc<Gpu>,
         name: &str,
         requirements: vk::MemoryRequirements,
-        location: MemoryLocation,
+        residence: Residence,
         linear: bool,
     ) -> Result<Self> {
         if gpu.allocated().saturating_add(requirements.size) > gpu.memory_limit {
             return Err(Error::OutOfMemory);
         }
+        let (location, types) = residence.request(requirements.memory_type_bits, gpu.staging_types);
+        let requirements = requirements.memory_type_bits(types);
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let allocation = gpu.allocator().allocate(&desc)?;
@@ -71,14 +112,14 @@ impl Buffer {
         name: &str,
         size: usize,
         usage: vk::BufferUsageFlags,
-        location: MemoryLocation,
+        residence: Residence,
     ) -> Result<Self> {
         let info = vk::BufferCreateInfo::default().size(size.max(1) as u64).usage(usage);
         // SAFETY: the buffer is new and not empty, and is bound once, to memory made for it.
         unsafe {
             let raw = Owned::new(gpu, gpu.device.create_buffer(&info, None)?);
             let requirements = gpu.device.get_buffer_memory_requirements(raw.raw());
-            let memory = Memory::new(gpu, name, requirements, location, true)?;
+            let memory = Memory::new(gpu, name, requirements, residence, true)?;
             let allocation = &memory.allocation;
             gpu.device.bind_buffer_memory(raw.raw(), allocation.memory(), allocation.offset())?;
             Ok(Self { raw, memory, size })
@@ -97,8 +138,8 @@ impl Buffer {
         self.memory.allocation.memory_properties().contains(vk::MemoryPropertyFlags::DEVICE_LOCAL)
     }
 
-    /// The bytes of a `CpuToGpu` or `GpuToCpu` buffer. The allocator gives those coherent memory
-    /// only, so nothing needs a flush or an invalidation.
+    /// The bytes of a buffer that the host writes or reads. The allocator gives those coherent
+    /// memory only, so nothing needs a flush or an invalidation.
     pub(crate) fn mapped(&mut self) -> &mut [u8] {
         let bytes = self.memory.allocation.mapped_slice_mut();
         &mut bytes.expect("host-visible memory is mapped")[..self.size]
@@ -119,6 +160,11 @@ impl ImageDesc {
     /// One level, one layer and one sample.
     pub(crate) fn new(size: UVec2, format: vk::Format, usage: vk::ImageUsageFlags) -> Self {
         Self { size, format, usage, levels: 1, layers: 1, samples: vk::SampleCountFlags::TYPE_1 }
+    }
+
+    /// For the formats that this crate makes images of.
+    pub(crate) fn texel_bytes(&self) -> usize {
+        if self.format == vk::Format::R16G16B16A16_SFLOAT { 8 } else { 4 }
     }
 }
 
@@ -149,7 +195,7 @@ impl Image {
         unsafe {
             let raw = Owned::new(gpu, gpu.device.create_image(&info, None)?);
             let requirements = gpu.device.get_image_memory_requirements(raw.raw());
-            let memory = Memory::new(gpu, name, requirements, MemoryLocation::GpuOnly, false)?;
+            let memory = Memory::new(gpu, name, requirements, Residence::Device, false)?;
             let allocation = &memory.allocation;
             gpu.device.bind_image_memory(raw.raw(), allocation.memory(), allocation.offset())?;
             Ok(Self { raw, _memory: memory, desc })
@@ -210,5 +256,28 @@ impl Image {
         } else {
             vk::ImageAspectFlags::COLOR
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vk::MemoryPropertyFlags as Flags;
+
+    use super::*;
+
+    #[test]
+    fn staging_keeps_off_the_device_unless_all_memory_is_there() {
+        let (host, device) = (Flags::HOST_VISIBLE | Flags::HOST_COHERENT, Flags::DEVICE_LOCAL);
+        let allowed = |residence: Residence, kinds: &[Flags]| {
+            let kinds = Vec::from_iter(
+                kinds.iter().map(|&flags| vk::MemoryType::default().property_flags(flags)),
+            );
+            let properties = vk::PhysicalDeviceMemoryProperties::default().memory_types(&kinds);
+            residence.request((1 << kinds.len()) - 1, staging_types(&properties)).1
+        };
+        let discrete = [device, host, Flags::HOST_VISIBLE, device | host];
+        assert_eq!(allowed(Residence::Staging, &discrete), 0b0010);
+        assert_eq!(allowed(Residence::Shared, &discrete), 0b1111);
+        assert_eq!(allowed(Residence::Staging, &[device, device | host]), 0b11);
     }
 }

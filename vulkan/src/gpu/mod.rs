@@ -9,11 +9,9 @@ mod descriptors;
 mod memory;
 mod owned;
 mod pipeline;
+mod release;
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, Mutex, atomic::AtomicU64},
-};
+use std::sync::{Arc, Mutex, atomic::AtomicU64};
 
 use ash::vk;
 use gpu_allocator::{
@@ -24,9 +22,10 @@ use gpu_allocator::{
 pub(crate) use self::{
     commands::{Attachment, Commands, DrawState, Geometry, Raster, Record, Usage},
     descriptors::{DescriptorPool, Resource, SamplerDesc, Samplers, SetLayout},
-    memory::{Buffer, Image, ImageDesc},
+    memory::{Buffer, Image, ImageDesc, Residence},
     owned::Owned,
     pipeline::{Blend, Formats, PipelineDesc, PipelineLayout, VertexLayout},
+    release::{Retired, Slack},
 };
 use crate::{Features, Options, error::Result};
 
@@ -39,6 +38,7 @@ pub(crate) struct Gpu {
     pub(crate) limits: vk::PhysicalDeviceLimits,
     pub(crate) is_software: bool,
     allocator: Arc<Mutex<Allocator>>,
+    staging_types: u32,
     allocated: AtomicU64,
     memory_limit: u64,
 }
@@ -53,10 +53,11 @@ impl Gpu {
         options: &Options,
     ) -> Result<Arc<Self>> {
         // SAFETY: the caller vouches for the handles.
-        let (supported, properties) = unsafe {
+        let (supported, properties, memory) = unsafe {
             (
                 Features::supported(instance, physical_device)?,
                 instance.get_physical_device_properties(physical_device),
+                instance.get_physical_device_memory_properties(physical_device),
             )
         };
         let allocator = match &options.allocator {
@@ -79,6 +80,7 @@ impl Gpu {
             limits: properties.limits,
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
             allocator,
+            staging_types: memory::staging_types(&memory),
             allocated: AtomicU64::new(0),
             memory_limit: options.memory_limit,
         }))
@@ -91,32 +93,5 @@ impl Gpu {
             self.instance.get_physical_device_format_properties(self.physical_device, format)
         };
         properties.optimal_tiling_features.contains(features)
-    }
-}
-
-/// Resources that are no longer wanted, kept until the frames that may use them have finished.
-#[derive(Default)]
-pub(crate) struct Retired {
-    /// The frame being prepared, or the next one.
-    frame: u64,
-    queue: VecDeque<(u64, Box<dyn Send + Sync>)>,
-}
-
-impl Retired {
-    pub(crate) fn push(&mut self, resource: impl Send + Sync + 'static) {
-        self.queue.push_back((self.frame, Box::new(resource)));
-    }
-
-    /// Frees what the host's promise about frames in flight covers.
-    pub(crate) fn begin_frame(&mut self, frames_in_flight: u64) {
-        while self
-            .queue
-            .pop_front_if(|(frame, _)| *frame + frames_in_flight <= self.frame)
-            .is_some()
-        {}
-    }
-
-    pub(crate) fn end_frame(&mut self) {
-        self.frame += 1;
     }
 }

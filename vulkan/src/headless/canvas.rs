@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use ash::vk::{self, Format, ImageUsageFlags as ImageUsage};
-use gpu_allocator::MemoryLocation;
 
 use super::{Output, Settings};
 use crate::{
-    TargetDesc,
+    ColorSpace, TargetDesc,
     error::Result,
-    gpu::{Attachment, Buffer, Commands, Gpu, Image, ImageDesc, Owned, Usage},
+    gpu::{Attachment, Buffer, Commands, Gpu, Image, ImageDesc, Owned, Residence, Usage},
     plan::Rect,
     upload::{linear_to_srgb, srgb_to_linear},
 };
@@ -40,6 +39,7 @@ impl Canvas {
         let color = match settings.output {
             Output::Srgb => Format::R8G8B8A8_SRGB,
             Output::Unorm => Format::R8G8B8A8_UNORM,
+            Output::Hdr => Format::R16G16B16A16_SFLOAT,
             Output::Depth => Format::UNDEFINED,
         };
         // Every device has one of the two, but only floats can be read back as they are.
@@ -61,8 +61,7 @@ impl Canvas {
         let depth_desc = desc(target.depth, ImageUsage::DEPTH_STENCIL_ATTACHMENT);
         let color =
             |wanted: bool, desc| wanted.then(|| Plane::new(gpu, desc, Usage::COLOR)).transpose();
-        let (bytes, usage) =
-            (size[0] as usize * size[1] as usize, vk::BufferUsageFlags::TRANSFER_DST);
+        let bytes = size[0] as usize * size[1] as usize * color_desc.texel_bytes();
         Ok(Self {
             depth: Plane::new(gpu, multisampled(depth_desc), Usage::DEPTH)?,
             color: color(target.has_color(), multisampled(color_desc))?,
@@ -70,9 +69,9 @@ impl Canvas {
             readback: Buffer::new(
                 gpu,
                 "throng readback",
-                4 * bytes,
-                usage,
-                MemoryLocation::GpuToCpu,
+                bytes,
+                vk::BufferUsageFlags::TRANSFER_DST,
+                Residence::Readback,
             )?,
             target,
         })
@@ -88,7 +87,7 @@ impl Canvas {
             commands.transition(&plane.image, plane.usage.discarded(), plane.usage);
         }
         let [red, green, blue, alpha] = background;
-        let decodes = self.target.color == Format::R8G8B8A8_SRGB;
+        let decodes = self.target.color_space != ColorSpace::Encoded;
         let stored = |value| alpha * if decodes { srgb_to_linear(value) } else { value };
         let clear =
             vk::ClearColorValue { float32: [stored(red), stored(green), stored(blue), alpha] };

@@ -2,7 +2,7 @@
 
 use ash::{ext::debug_utils, vk};
 
-use super::validation::{self, Messages};
+use super::validation::{self, Checks, Messages};
 use crate::{
     Features,
     error::{Error, Result},
@@ -26,14 +26,19 @@ impl Instance {
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
 
         let layers = [validation::LAYER.as_ptr()];
-        let extensions = [debug_utils::NAME.as_ptr(), ash::ext::validation_features::NAME.as_ptr()];
-        let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
-        let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        let checks = validate.then(|| Checks::of(&loader)).transpose()?.unwrap_or_default();
+        let extensions = Vec::from_iter(checks.extensions().iter().map(|name| name.as_ptr()));
+        let (switches, mut features) = (Checks::switches(), Checks::features());
+        let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&switches);
         // This messenger hears the instance's own creation and destruction.
         let mut first_messenger = messages.messenger_info();
         if validate {
             info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
-            info = info.push_next(&mut checks).push_next(&mut first_messenger);
+            info = match checks {
+                Checks::Basic => info.push_next(&mut features),
+                Checks::Thorough => info.push_next(&mut settings),
+            }
+            .push_next(&mut first_messenger);
         }
         // SAFETY: all that `info` points at outlives the call.
         let raw =

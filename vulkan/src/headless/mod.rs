@@ -16,6 +16,8 @@
 mod canvas;
 mod device;
 mod submission;
+#[cfg(test)]
+mod tests;
 mod validation;
 
 use throng_core::ModelId;
@@ -36,6 +38,8 @@ pub enum Output {
     Srgb,
     /// 8-bit RGBA, blended as it is stored, as Live2D expects.
     Unorm,
+    /// RGBA of native-endian half floats, in linear light of any brightness.
+    Hdr,
     /// Depth alone, one native-endian `f32` to a pixel, with one sample.
     Depth,
 }
@@ -95,7 +99,11 @@ impl Headless {
         if options.allocator.is_some() {
             return Err(Error::Invalid("settings: a new device cannot use another's allocator"));
         }
-        let device = Device::new(settings.validate, options.features)?;
+        Self::on(Device::new(settings.validate, options.features)?, settings)
+    }
+
+    fn on(device: Device, settings: &Settings) -> Result<Self> {
+        let options = &settings.renderer;
         // SAFETY: the device is a 1.3 one with the features, and is dropped after the renderer.
         let mut renderer = unsafe {
             Renderer::new(&device.instance.raw, device.adapter.raw, &device.raw, options)?
@@ -139,13 +147,39 @@ impl Headless {
         self.renderer.unload(model);
     }
 
+    /// Waits until all is drawn, and then does as [`Renderer::trim`].
+    ///
+    /// # Errors
+    /// As [`wait`](Self::wait).
+    pub fn trim(&mut self) -> Result<()> {
+        self.wait()?;
+        // SAFETY: every frame has finished.
+        unsafe { self.renderer.trim() };
+        Ok(())
+    }
+
     /// Starts to draw the views, in order, on an sRGB-encoded background with straight alpha. They
-    /// share one depth buffer.
+    /// share one depth buffer. If memory runs out, it [trims](Self::trim) and tries once more.
     ///
     /// # Errors
     /// As [`Renderer::prepare`], or if a view was not made by [`view`](Self::view) or leaves the
     /// picture. The last picture is then kept.
     pub fn draw(
+        &mut self,
+        background: [f32; 4],
+        contents: &[Content<'_>],
+        views: &[View<'_>],
+    ) -> Result<FrameStats> {
+        match self.submit(background, contents, views) {
+            Err(Error::OutOfMemory) if !self.is_lost => {
+                self.trim()?;
+                self.submit(background, contents, views)
+            }
+            submitted => submitted,
+        }
+    }
+
+    fn submit(
         &mut self,
         background: [f32; 4],
         contents: &[Content<'_>],
@@ -195,8 +229,8 @@ impl Headless {
         self.device.instance.messages.check()
     }
 
-    /// Waits for the last picture and returns it: four bytes to a pixel, top row first, with
-    /// premultiplied alpha.
+    /// Waits for the last picture and returns it: pixels as its [`Output`] has them, top row first,
+    /// with premultiplied alpha.
     ///
     /// # Errors
     /// As [`wait`](Self::wait), or if nothing has been drawn yet.
@@ -213,7 +247,7 @@ impl Headless {
         Ok(self.canvas.readback.mapped())
     }
 
-    /// As [`pixels`](Self::pixels), with the straight alpha that image files have.
+    /// As [`pixels`](Self::pixels), with the straight alpha that image files have if it has 8 bits.
     ///
     /// # Errors
     /// As [`pixels`](Self::pixels).
@@ -238,32 +272,5 @@ impl Drop for Headless {
     fn drop(&mut self) {
         // SAFETY: `&mut self` keeps others off the queue. A lost device counts as idle.
         let _ = unsafe { self.device.raw.device_wait_idle() };
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use ash::vk::BufferUsageFlags as Usage;
-    use gpu_allocator::MemoryLocation;
-
-    use super::*;
-    use crate::gpu::Buffer;
-
-    #[test]
-    fn a_missing_barrier_is_caught() {
-        let mut host =
-            Headless::new(&Settings { validate: true, ..Settings::new([1, 1]) }).unwrap();
-        let (gpu, usage) = (host.renderer.gpu().clone(), Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
-        let [a, b] =
-            [(); 2].map(|()| Buffer::new(&gpu, "test", 4, usage, MemoryLocation::GpuOnly).unwrap());
-        let there_and_back = |raw| {
-            // SAFETY: `run` is recording `raw`, and the buffers outlive the wait.
-            let commands = unsafe { Commands::new(&gpu, raw) };
-            commands.copy_buffer(&a, &b, 0..4);
-            commands.copy_buffer(&b, &a, 0..4);
-            Ok(())
-        };
-        host.readback.run(&host.device, there_and_back).unwrap();
-        assert!(host.wait().unwrap_err().to_string().contains("SYNC-HAZARD"));
     }
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     View,
     error::Result,
-    gpu::{Commands, Retired},
+    gpu::{Commands, Retired, Slack},
     plan::{Calls, DrawList, Packer, Rect, Steps, Tile, screen_box},
     renderer::Shared,
 };
@@ -27,6 +27,7 @@ pub(super) struct Masks {
     /// For each sprite and mask set, the number of its tile if anything in view needs it.
     numbers: Vec<Option<usize>>,
     pages: Option<Pages>,
+    slack: Slack,
     steps: Steps<u32>,
     /// The calls on each page.
     passes: Vec<Calls>,
@@ -38,7 +39,7 @@ impl Masks {
     }
 
     pub(super) fn release(&mut self, retired: &mut Retired) {
-        retired.push(self.pages.take());
+        Pages::release(&mut self.pages, retired);
     }
 
     pub(super) fn set(&self) -> vk::DescriptorSet {
@@ -73,15 +74,18 @@ impl Masks {
             }
         }
         self.packer.pack(PAGE_SIDE, CHANNELS, self.max_pages);
-        match self.packer.areas().len() {
-            0 if sprites.is_empty() => Ok(()),
-            // The shaders want an atlas even when they never read it.
-            0 => {
-                let side = self.side();
-                Pages::provide(&mut self.pages, side, 1, layouts, shared)
-            }
-            count => Pages::provide(&mut self.pages, PAGE_SIDE, count, layouts, shared),
+        let count = self.packer.areas().len();
+        if self.slack.has_lasted() {
+            self.release(&mut shared.retired);
         }
+        let full_pages = self.pages.as_ref().filter(|pages| pages.side() == PAGE_SIDE);
+        self.slack.note(full_pages.is_some_and(|pages| pages.count() > count), 1);
+        // The shaders want an atlas even when they never read it.
+        let side = if count == 0 { self.side() } else { PAGE_SIDE };
+        if !sprites.is_empty() {
+            Pages::provide(&mut self.pages, side, count.max(1), layouts, shared)?;
+        }
+        Ok(())
     }
 
     pub(super) fn plan(

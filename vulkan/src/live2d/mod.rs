@@ -120,6 +120,7 @@ impl Painter {
         FrameStats {
             mask_passes: self.masks.packer.areas().len(),
             mask_scale: self.masks.packer.scale(),
+            layer_scale: self.layers.packer.scale(),
             layer_passes: self.layers.pass_count(),
             ..FrameStats::default()
         }

@@ -7,7 +7,8 @@ use super::Layouts;
 use crate::{
     error::Result,
     gpu::{
-        Attachment, Commands, DescriptorPool, Formats, Image, ImageDesc, Owned, Resource, Usage,
+        Attachment, Commands, DescriptorPool, Formats, Image, ImageDesc, Owned, Resource, Retired,
+        Usage,
     },
     plan::Rect,
     renderer::Shared,
@@ -45,10 +46,7 @@ impl Pages {
         layouts: &Layouts,
         shared: &mut Shared,
     ) -> Result<()> {
-        if slot
-            .as_ref()
-            .is_some_and(|pages| pages.side() == side && pages.page_views.len() >= count)
-        {
+        if slot.as_ref().is_some_and(|pages| pages.side() == side && pages.count() >= count) {
             return Ok(());
         }
         let usage = ImageUsage::COLOR_ATTACHMENT
@@ -67,14 +65,17 @@ impl Pages {
         let resources =
             [Resource::Image(array_view.raw()), Resource::Sampler(layouts.page_sampler)];
         let set = pool.add(&layouts.texture, &resources)?;
-        shared.retired.push(slot.replace(Self {
-            set,
-            _pool: pool,
-            _array_view: array_view,
-            page_views,
-            image,
-        }));
+        Self::release(slot, &mut shared.retired);
+        *slot = Some(Self { set, _pool: pool, _array_view: array_view, page_views, image });
         Ok(())
+    }
+
+    pub(super) fn release(slot: &mut Option<Self>, retired: &mut Retired) {
+        slot.take().into_iter().for_each(|pages| retired.push(pages));
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.page_views.len()
     }
 
     pub(super) fn side(&self) -> u32 {

@@ -124,7 +124,7 @@ impl Destination {
     fn host(view: &View<'_>, color_space: ColorSpace) -> Self {
         let texels = view.viewport();
         let tile = Tile { texels, scale: 1.0, offset: texels.min.as_vec2(), ..Tile::default() };
-        let flags = if color_space == ColorSpace::Linear { flags::LINEAR_TARGET } else { 0 };
+        let flags = if color_space == ColorSpace::Encoded { 0 } else { flags::LINEAR_TARGET };
         Self { tile, remap: Mat4::IDENTITY, flags }
     }
 

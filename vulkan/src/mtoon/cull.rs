@@ -46,7 +46,8 @@ pub(super) struct SquadKey {
     pub(super) source: u32,
     pub(super) chunk: u32,
     pub(super) is_first_person: bool,
-    pub(super) is_mirrored: bool,
+    /// A digest of which of its parts are mirrored.
+    mirroring: u64,
 }
 
 /// One avatar in one view.
@@ -168,12 +169,16 @@ impl<'a> Culled<'a> {
         shared: &mut Shared,
     ) -> Result<ViewPlan<'v>> {
         let Scratch { avatars, seen, views } = &mut *self.scratch;
-        let models = self.sources.iter().map(|source| source.model).collect();
-        ViewPlan::new(view, models, avatars, &mut seen[views[index].clone()], shared)
+        ViewPlan::new(view, &self.sources, avatars, &mut seen[views[index].clone()], shared)
     }
 }
 
 impl Source<'_> {
+    pub(super) fn palette(&self, avatar: u32) -> &[vrm::Matrix] {
+        let length = self.batch.model().palette_len();
+        &self.batch.palettes()[(avatar as usize - self.avatars.start) * length..][..length]
+    }
+
     /// Finds each visible avatar's posed bounds, which is most of the cost of culling.
     fn measure(&self, avatars: &mut [Placed]) {
         const AVATARS_PER_TASK: usize = 256;
@@ -238,7 +243,7 @@ impl<'a> Lens<'a> {
             source: index,
             chunk: 0,
             is_first_person: self.view.first_person == Some(avatar.id()),
-            is_mirrored: avatar.instance().is_mirrored(),
+            mirroring: mirroring(source.model, avatar.palette()),
         };
         let scale = largest_scale(&avatar.palette()[0]);
         Some(Seen {
@@ -249,6 +254,13 @@ impl<'a> Lens<'a> {
             pixels_per_metre: (scale.max(1.0) * self.view.size[1] as f32 / near).min(f32::MAX),
         })
     }
+}
+
+fn mirroring(model: &Model, palette: &[vrm::Matrix]) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    model.windings.iter().fold(0, |digest: u64, winding| {
+        digest.wrapping_mul(GOLDEN_RATIO).rotate_left(32) ^ u64::from(winding.is_clockwise(palette))
+    })
 }
 
 /// How much the avatar's root, which is the first matrix of its palette, enlarges it.

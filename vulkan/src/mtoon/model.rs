@@ -1,6 +1,6 @@
 //! A VRM model on the device, and the draws that make up one of its avatars.
 
-use std::{ops::Range, sync::Arc};
+use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
 use ash::vk;
 use glam::Vec3;
@@ -28,6 +28,7 @@ pub(super) struct Draw {
     pub(super) coverage: Coverage,
     pub(super) abilities: mtoon::Abilities,
     pub(super) cull: vk::CullModeFlags,
+    pub(super) winding: vrm::Winding,
     pub(super) writes_depth: bool,
     /// An outline's width, in metres and in heights of the picture.
     pub(super) outline: Option<[f32; 2]>,
@@ -40,6 +41,8 @@ pub(crate) struct Model {
     /// In the order of the render queue, each outline after its surface.
     pub(super) blended: Vec<Draw>,
     pub(super) shadow: Vec<Draw>,
+    /// Those of its parts, each once.
+    pub(super) windings: Vec<vrm::Winding>,
     /// The error of each level of detail, in metres.
     pub(super) errors: [f32; LEVELS],
     /// The widest outlines, as in [`Draw::outline`].
@@ -92,6 +95,9 @@ impl Model {
             opaque,
             blended,
             shadow,
+            windings: Vec::from_iter(BTreeSet::from_iter(
+                source.parts().iter().map(|part| part.winding),
+            )),
             errors: detail.errors,
             outline: [0, 1].map(widest),
             morph_reach: source
@@ -138,6 +144,7 @@ fn draws(
             } else {
                 vk::CullModeFlags::BACK
             },
+            winding: part.winding,
             writes_depth: material.alpha_mode != AlphaMode::Blend
                 || material.blend_queue().writes_depth,
             outline: None,

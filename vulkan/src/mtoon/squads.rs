@@ -7,8 +7,7 @@ use ash::vk;
 use throng_shaders::mtoon::{self, Instance};
 
 use super::{
-    Model,
-    cull::{Placed, Seen},
+    cull::{Placed, Seen, Source},
     detail::LEVELS,
     model::Draw,
     pipelines::Variant,
@@ -34,7 +33,7 @@ pub(crate) struct ViewPlan<'a> {
 impl<'a> ViewPlan<'a> {
     pub(super) fn new(
         view: &View<'_>,
-        models: Vec<&'a Model>,
+        sources: &'a [Source<'a>],
         avatars: &'a [Placed],
         seen: &'a mut [Seen],
         shared: &mut Shared,
@@ -42,7 +41,7 @@ impl<'a> ViewPlan<'a> {
         let output = shared.targets[view.target.0].desc.color_space;
         let block = mtoon::View::new(&view.camera, &view.lighting, view.debug, output);
         let drafter = Drafter {
-            models,
+            sources,
             avatars,
             target: view.target.0,
             uniform: shared.ring.push_uniform(&block)?,
@@ -61,7 +60,7 @@ impl<'a> ViewPlan<'a> {
         let (drafter, target) = (&self.drafter, &mut targets[self.drafter.target]);
         let is_shadow = !target.desc.has_color();
         for squad in squads(self.seen) {
-            let model = drafter.models[squad[0].key.source as usize];
+            let model = drafter.sources[squad[0].key.source as usize].model;
             let draws = if is_shadow { &model.shadow } else { &model.opaque };
             drafter
                 .draft(squad, draws, target, ring, |state, record| list.push(state, &[record]))?;
@@ -70,7 +69,7 @@ impl<'a> ViewPlan<'a> {
         let mut kept = 0;
         for index in 0..self.seen.len() {
             if !is_shadow
-                && !drafter.models[self.seen[index].key.source as usize].blended.is_empty()
+                && !drafter.sources[self.seen[index].key.source as usize].model.blended.is_empty()
             {
                 self.seen.swap(kept, index);
                 kept += 1;
@@ -97,7 +96,7 @@ impl<'a> ViewPlan<'a> {
     ) -> Result<()> {
         let (drafter, target) = (&self.drafter, &mut targets[self.drafter.target]);
         for squad in squads(self.seen) {
-            let draws = &drafter.models[squad[0].key.source as usize].blended;
+            let draws = &drafter.sources[squad[0].key.source as usize].model.blended;
             steps.begin(squad[0].key.wave);
             drafter.draft(squad, draws, target, ring, |state, record| steps.push(state, record))?;
         }
@@ -117,8 +116,7 @@ fn squads(seen: &mut [Seen]) -> impl Iterator<Item = &[Seen]> {
 
 /// What all squads of a view have in common.
 struct Drafter<'a> {
-    /// The model of each source.
-    models: Vec<&'a Model>,
+    sources: &'a [Source<'a>],
     avatars: &'a [Placed],
     target: usize,
     uniform: (vk::DescriptorSet, u32),
@@ -142,7 +140,8 @@ impl Drafter<'_> {
             return Ok(());
         }
         let (key, chunk) = (squad[0].key, self.avatars[squad[0].avatar as usize].chunk);
-        let model = self.models[key.source as usize];
+        let source = &self.sources[key.source as usize];
+        let (model, palette) = (source.model, source.palette(squad[0].avatar));
         let (instances, first) = self.write_instances(squad, ring)?;
         // The end of the instances on which so many metres, and so many pixels more, would show.
         let showing = |metres: f32, pixels: f32| {
@@ -158,7 +157,6 @@ impl Drafter<'_> {
             _ => showing(model.errors[level], 0.0),
         });
 
-        let is_reversed = key.is_mirrored != self.mirrors;
         for draw in draws {
             let end = draw
                 .outline
@@ -180,7 +178,7 @@ impl Drafter<'_> {
                 instances,
                 raster: Raster {
                     cull: draw.cull,
-                    front: if is_reversed {
+                    front: if draw.winding.is_clockwise(palette) != self.mirrors {
                         vk::FrontFace::CLOCKWISE
                     } else {
                         vk::FrontFace::COUNTER_CLOCKWISE

@@ -112,9 +112,9 @@ impl Packer {
         &self.areas
     }
 
-    /// 1, unless the budget took resolution.
+    /// That of the coarsest tile: 1, unless the budget or the side of a page took resolution.
     pub(crate) fn scale(&self) -> f32 {
-        self.scale
+        self.tiles.iter().fold(1.0, |least, tile| tile.scale.min(least))
     }
 }
 

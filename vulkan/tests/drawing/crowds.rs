@@ -198,6 +198,52 @@ fn a_crowd_that_outgrows_one_buffer_looks_the_same() {
 }
 
 #[test]
+fn what_cannot_be_split_gets_a_buffer_of_its_own() {
+    let mut stage = Stage::with([320; 2], |settings| settings.renderer.max_frame_buffer = 0);
+    let spot = |i: usize| [(i % 160) as f32 - 79.5, (i / 160) as f32 - 79.5];
+    let mut collage = Collage::default();
+    collage.band([0.0, 1.0], RED, 1.0);
+    let many = live2d_crowd(&collage.model(), &Vec::from_iter((1..14_001).map(spot)));
+    let picture = stage.draw(&[Content::Live2d(&many)], stage.flat(160.0));
+    assert_eq!((picture.stats.draw_records, picture.covered()), (14_000, 4 * 14_000));
+
+    // Their positions alone take 320,000 bytes.
+    (0..10_000).for_each(|_| _ = collage.patch([0.0; 2], [0.01; 2], BLUE, 1.0));
+    let picture = stage.draw(&[Content::Live2d(&collage.crowd())], stage.flat(1.0));
+    assert_light(picture.centre(), RED, "a large avatar");
+    assert_light(picture.pixels[0], BLUE, "its last mesh");
+}
+
+#[test]
+fn frames_in_flight_do_not_disturb_each_other() {
+    let (solid, flat, layered) = (vrm_sample(), live2d_sample(), layered());
+    let draw = |stage: &mut Stage, frame: usize| {
+        // The crowds grow and shrink, so that buffers and pages are remade on the way.
+        let spots =
+            Vec::from_iter((0..[2, 50, 7][frame % 3]).map(|number| cell((number + frame) % 50)));
+        let solids =
+            vrm_crowd(&solid, &Vec::from_iter(spots.iter().take(5).map(|&[x, y]| [x, y, 0.0])));
+        let flats = (live2d_crowd(&flat, &spots), live2d_crowd(&layered, &spots[1..]));
+        let contents =
+            [Content::Vrm(&solids), Content::Live2d(&flats.0), Content::Live2d(&flats.1)];
+        let view = stage.flat(5.0);
+        stage.host().draw(GREY, &contents, &[view]).unwrap();
+        stage.host().unload([solid.id(), layered.id()][frame % 2]);
+    };
+    for force_staging in [false, true] {
+        let mut stage = Stage::with([200, 100], |settings| {
+            (settings.renderer.frames_in_flight, settings.renderer.force_staging) =
+                (3, force_staging);
+            settings.renderer.simplify_meshes = false;
+        });
+        draw(&mut stage, 10);
+        let alone = stage.host().pixels().unwrap().to_vec();
+        (0..=10).for_each(|frame| draw(&mut stage, frame));
+        assert!(stage.host().pixels().unwrap_or_else(|error| panic!("{error}")) == alone);
+    }
+}
+
+#[test]
 fn avatars_out_of_view_or_hidden_cost_nothing() {
     let mut crowd =
         vrm_crowd(&vrm_sample(), &[[0.0; 3], [9.0, 0.0, 0.0], [0.0, 0.0, 9.0], [0.1, 0.0, 0.0]]);

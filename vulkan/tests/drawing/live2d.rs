@@ -172,3 +172,20 @@ fn cards_stand_among_vrm_avatars() {
         (0..2).for_each(|side| assert_light(found[side], expected[side], what));
     }
 }
+
+/// The values are those that live2d-py draws for this model.
+#[test]
+fn an_additive_mesh_glows_where_its_group_is_empty_unless_the_group_reads_the_target() {
+    let mut stage = Stage::new([32, 32], Output::Unorm);
+    stage.background = [0.2, 0.2, 0.2, 1.0];
+    let (normal, add, multiply, screen) = (0, 1, 2, 10);
+    for (mode, green) in [(normal, 0.6), (add, 0.6), (multiply, 0.0), (screen, 0.0)] {
+        let mut collage = Collage::default();
+        collage.band([0.0, 1.0], [0.0, 0.0, 0.6], 1.0);
+        let group = collage.group(None, 1.0, blended(mode, 0));
+        let glow = collage.band([0.0, 1.0], [0.0, 0.6, 0.0], 1.0);
+        (glow.object.part, glow.compositing) = (group, blended(add, 0));
+        let picture = stage.draw(&[Content::Live2d(&collage.crowd())], stage.flat(1.0));
+        assert_stored(picture.centre(), [0.0, green, 0.6, 1.0], &format!("mode {mode}"));
+    }
+}

@@ -3,8 +3,10 @@
 mod blend_modes;
 mod crowds;
 mod live2d;
+mod memory;
 mod models;
 mod mtoon;
+mod mutants;
 mod resources;
 mod stage;
 mod targets;

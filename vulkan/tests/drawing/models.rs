@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use throng_core::{MemorySource, live2d, vrm};
 use throng_samples::{
-    live2d::{Compositing, Design, Files, Mesh, Part, SETTINGS, package},
+    live2d::{Compositing, Design, Files, Mesh, Part, SETTINGS, package, png},
     vrm::Glb,
 };
 
@@ -88,6 +88,13 @@ pub(crate) fn live2d_crowd(model: &live2d::Model, offsets: &[[f32; 2]]) -> live2
 pub(crate) struct Collage(pub(crate) Design);
 
 impl Collage {
+    /// One rectangle that fills the canvas.
+    pub(crate) fn plain(color: [f32; 3]) -> live2d::Model {
+        let mut collage = Self::default();
+        collage.band([0.0, 1.0], color, 1.0);
+        collage.model()
+    }
+
     /// Adds a band over the canvas's whole height, between two shares of its width.
     pub(crate) fn band(
         &mut self,
@@ -163,4 +170,19 @@ pub(crate) fn layered() -> live2d::Model {
     collage.band([0.5, 0.6], BLUE, 1.0).object.part = inner;
     collage.patch([0.0, 0.5], [1.0, 0.7], [0.3, 0.6, 0.9], 0.6).compositing = blended(12, 0);
     collage.model()
+}
+
+/// A square with a texture of so many texels a side, in one-texel stripes of black and white.
+pub(crate) fn striped(side: u32) -> vrm::Model {
+    textured(&png([side; 2], |u, _| [255 * ((u * side as f32) as u32 % 2) as u8, 0, 0, 255]))
+}
+
+pub(crate) fn textured(png: &[u8]) -> vrm::Model {
+    let (mut glb, mut material) = (Glb::new(), toon(WHITE, 1.0));
+    let view = glb.view(png);
+    let image = glb.push("images", json!({"bufferView": view, "mimeType": "image/png"}));
+    material["pbrMetallicRoughness"]["baseColorTexture"] =
+        json!({"index": glb.push("textures", json!({"source": image}))});
+    add_square(&mut glb, material);
+    vrm_from(&glb.bytes())
 }

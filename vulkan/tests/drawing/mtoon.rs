@@ -1,7 +1,9 @@
 //! What VRM drawing has beyond the reference pictures.
 
+use std::f32::consts::TAU;
+
 use serde_json::json;
-use throng_core::vrm::{Crowd, Placement};
+use throng_core::vrm::{Crowd, Model, Placement};
 use throng_samples::vrm::Glb;
 use throng_vulkan::{Camera, Content, DebugView, Fog, Light, Lighting, headless::Output};
 
@@ -129,6 +131,85 @@ fn uv_animation_keeps_its_precision_for_weeks() {
         [0.35, 0.75, 0.0],
         "scrolled",
     );
+}
+
+#[test]
+fn a_scrolling_texture_never_jumps() {
+    let mut stage = Stage::new([128, 128], Output::Srgb);
+    // Repeating, mirrored and clamped.
+    for wrap in [10497, 33648, 33071] {
+        let (mut glb, mut material) = (Glb::new(), toon(WHITE, 1.0));
+        let wave = |at: f32| (128.0 + 100.0 * (at * TAU).sin()) as u8;
+        let texture = glb.texture([64, 64], |u, v| [wave(u), wave(v), (255.0 * u) as u8, 255]);
+        glb.json["textures"][texture]["sampler"] =
+            glb.push("samplers", json!({"wrapS": wrap})).into();
+        let transform = json!({"KHR_texture_transform": {"scale": [0.3, 0.7], "rotation": 0.4}});
+        material["pbrMetallicRoughness"]["baseColorTexture"] =
+            json!({"index": texture, "extensions": transform});
+        let mtoon = &mut material["extensions"]["VRMC_materials_mtoon"];
+        mtoon["uvAnimationScrollXSpeedFactor"] = 0.13.into();
+        mtoon["uvAnimationScrollYSpeedFactor"] = (-0.07).into();
+        mtoon["uvAnimationRotationSpeedFactor"] = 0.11.into();
+        add_square(&mut glb, material);
+        let model = vrm_from(&glb.bytes());
+        // The shaders count time in laps of 4,096 s.
+        for laps in [1.0, 1000.0] {
+            let mut crowd = vrm_crowd(&model, &[[0.0; 3]]);
+            [4096.0 * laps - 1.0, 0.999].into_iter().for_each(|dt| crowd.update(dt).unwrap());
+            let before = stage.draw(&[Content::Vrm(&crowd)], stage.flat(1.25));
+            crowd.update(0.002).unwrap();
+            let after = stage.draw(&[Content::Vrm(&crowd)], stage.flat(1.25));
+            let jumped = before.share_unlike(&after, 8);
+            assert!(jumped < 0.03, "wrap {wrap}, after {laps} laps: {jumped}");
+        }
+    }
+}
+
+#[test]
+fn a_bright_blended_material_is_clipped_before_it_blends_unless_the_target_is_hdr() {
+    let mut material = toon(WHITE, 0.25);
+    material["emissiveFactor"] = json!([1, 1, 1]);
+    let crowd = vrm_crowd(&squares([material]), &[[0.0; 3]]);
+    let pixel = |output| {
+        let mut stage = Stage::new([1, 1], output);
+        stage.draw(&[Content::Vrm(&crowd)], stage.flat(0.5)).pixels
+    };
+    assert_light(pixel(Output::Srgb)[0], [0.25; 3], "sRGB");
+    assert_stored(pixel(Output::Unorm)[0], [0.25, 0.25, 0.25, 1.0], "UNORM");
+    let [low, high, ..] = pixel(Output::Hdr)[0];
+    const HALF_AS_F16: u16 = 0x3800;
+    assert!(u16::from_ne_bytes([low, high]).abs_diff(HALF_AS_F16) < 4);
+}
+
+#[test]
+fn a_single_sided_mesh_keeps_its_front_however_its_node_is_mirrored() {
+    let mut glb = Glb::new();
+    let colors = [RED, GREEN, BLUE];
+    colors.into_iter().for_each(|color| _ = add_square(&mut glb, toon(color, 1.0)));
+    // Red stays still, green is mirrored in the file, and blue hangs from green.
+    glb.json["scenes"][0]["nodes"] = json!([0, 1]);
+    glb.json["nodes"][1] =
+        json!({"mesh": 1, "translation": [0, -1, 0], "scale": [-1, 1, 1], "children": [2]});
+    glb.json["nodes"][2]["translation"] = json!([0, -1, 0]);
+    let mut document = vrm_from(&glb.bytes()).document().clone();
+    document.nodes[1..].iter_mut().for_each(|node| node.posable = true);
+    let (model, mut crowd) = (Model::new(document, &Default::default()).unwrap(), Crowd::new());
+    for column in 0..8u8 {
+        let scale = |bit: u8| [if column >> bit & 1 == 1 { -1.0 } else { 1.0 }, 1.0, 1.0];
+        let placement =
+            Placement { scale: scale(0), ..Placement::at([f32::from(column) - 3.5, 1.0, 0.0]) };
+        let id = crowd.spawn(&model, placement).unwrap();
+        (1..3).for_each(|node| {
+            crowd.avatar_mut(id).unwrap().set_node_scale(node.into(), scale(node)).unwrap()
+        });
+    }
+    crowd.update(0.1).unwrap();
+    let mut stage = Stage::new([64, 24], Output::Srgb);
+    let picture = stage.draw(&[Content::Vrm(&crowd)], stage.flat(3.0));
+    for (column, row) in (0..8).flat_map(|column| (0..3).map(move |row| (column, row))) {
+        let pixel = picture.at((column as f32 + 0.5) / 8.0, (row as f32 + 0.5) / 3.0);
+        assert_light(pixel, colors[row], &format!("column {column}"));
+    }
 }
 
 #[test]

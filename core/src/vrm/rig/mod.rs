@@ -55,7 +55,7 @@ pub(crate) use self::{
 pub use self::{
     body::Limb,
     face::MaterialValues,
-    geometry::{Geometry, MeshNode, Morph, Part, Vertex},
+    geometry::{Geometry, MeshNode, Morph, Part, Vertex, Winding},
 };
 use self::{frames::Frames, nodes::Roles, plan::Plan, skins::Skins};
 use super::{

@@ -87,10 +87,12 @@ impl Commands<'_> {
     }
 }
 
-/// All our images have four bytes to a texel.
 fn row_region(buffer: &Buffer, image: &Image, layer: u32, rows: Range<u32>) -> vk::BufferImageCopy {
     let size = image.desc.size;
-    assert!(rows.end <= size.y && rows.len() * size.x as usize * 4 <= buffer.size());
+    assert!(
+        rows.end <= size.y
+            && rows.len() * size.x as usize * image.desc.texel_bytes() <= buffer.size()
+    );
     vk::BufferImageCopy::default()
         .image_subresource(image.slice(0, layer))
         .image_offset(offset(UVec2::new(0, rows.start), 0))

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Geometry, MeshNode, Morph, Part, Vertex, vertex::VertexBaker};
+use super::{Geometry, MeshNode, Morph, Part, Vertex, Winding, vertex::VertexBaker};
 use crate::{
     Fault, Limits,
     vrm::{
@@ -104,7 +104,8 @@ impl Builder<'_> {
                 .filter(|&material| material < self.model.document.materials.len());
             let material =
                 material.or(self.model.default_material).expect("checking adds a default material");
-            self.add_part(mesh_node, material, start);
+            let winding = Winding { slot: rig.slot, is_mirrored_at_rest: is_mirrored };
+            self.add_part(mesh_node, material, winding, start);
         }
         Ok(())
     }
@@ -134,7 +135,7 @@ impl Builder<'_> {
     }
 
     /// Makes a part of the indices from `start` on.
-    fn add_part(&mut self, mesh_node: &MeshNode, material: usize, start: usize) {
+    fn add_part(&mut self, mesh_node: &MeshNode, material: usize, winding: Winding, start: usize) {
         let indices = &mut self.geometry.indices;
         let (all, none) = (start as u32..indices.len() as u32, 0..0);
         let (third_person, first_person) = match mesh_node.annotation {
@@ -159,6 +160,7 @@ impl Builder<'_> {
             material,
             third_person,
             first_person,
+            winding,
         });
     }
 }

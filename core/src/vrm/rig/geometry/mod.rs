@@ -6,8 +6,9 @@ mod vertex;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec3A;
 
-use crate::vrm::format::schema::v1::Annotation;
+use crate::vrm::{Matrix, format::schema::v1::Annotation};
 
 /// All that a renderer needs of a model's meshes.
 ///
@@ -60,7 +61,7 @@ pub struct Morph {
     padding: u32,
 }
 
-/// Triangles with one material. They face front when counter-clockwise, unless the avatar is mirrored.
+/// Triangles with one material.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Part {
@@ -72,6 +73,30 @@ pub struct Part {
     pub third_person: Range<u32>,
     /// What the avatar itself sees. It may be empty.
     pub first_person: Range<u32>,
+    /// Which of their sides is the front.
+    pub winding: Winding,
+}
+
+/// Tells the front of a part's triangles, which changes when a pose or a placement mirrors its node.
+/// Parts with equal windings always agree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Winding {
+    slot: u16,
+    /// The indices have then been reversed already.
+    is_mirrored_at_rest: bool,
+}
+
+impl Winding {
+    /// Whether the front faces are clockwise, for the avatar with this palette. At rest they are not.
+    ///
+    /// # Panics
+    /// It may, if the palette is another model's.
+    #[must_use]
+    #[inline]
+    pub fn is_clockwise(self, palette: &[Matrix]) -> bool {
+        let [x, y, z] = palette[usize::from(self.slot)].map(|row| Vec3A::from_vec4(row.into()));
+        (x.dot(y.cross(z)) < 0.0) != self.is_mirrored_at_rest
+    }
 }
 
 /// A node that has a mesh.
