@@ -7,7 +7,7 @@ use clap::Args;
 use throng_core::SimdLevel;
 
 use crate::{
-    bench::{milliseconds, time_frames},
+    bench::{Frames, milliseconds},
     draw::Studio,
     output,
     workload::{Casting, CrowdOptions, Mode},
@@ -26,10 +26,10 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
-    let mut workloads = options.crowd.load(Mode::Draw, Casting::Varied, simd)?;
+    let mut workloads = options.crowd.load(Mode::Draw, Casting::Varied, None, simd)?;
     workloads.iter_mut().try_for_each(|workload| workload.populate())?;
 
-    let times = time_frames(&mut workloads, None, FRAMES)?;
+    let times = Frames::default().time(&mut workloads, None, FRAMES)?;
     let frame_ms = milliseconds(times.iter().sum()) / FRAMES as f64;
     let instances = options.crowd.instances.get();
     output::print(&format!(

@@ -4,6 +4,7 @@ mod bench;
 mod demo;
 mod draw;
 mod family;
+mod field;
 mod live2d;
 mod output;
 mod script;

@@ -2,11 +2,14 @@
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use throng_core::SimdLevel;
+use throng_core::{Detail, SimdLevel};
 
-use crate::family::{self, AnyCrowd, Family, ModelName};
+use crate::{
+    family::{self, AnyCrowd, Family, ModelName},
+    field::Field,
+};
 
 pub(crate) const DT: f32 = 1.0 / 60.0;
 /// The size of the picture that a workload is laid out for in [`Mode::Draw`].
@@ -39,6 +42,8 @@ pub(crate) struct Setup {
     /// The size of its part of the picture.
     pub(crate) screen: [u32; 2],
     pub(crate) casting: Casting,
+    /// The field that it stands on, in place of the peers' layout.
+    pub(crate) field: Option<Field>,
     pub(crate) simd: SimdLevel,
 }
 
@@ -67,6 +72,17 @@ pub(crate) trait Workload {
         Ok(())
     }
     fn frame(&mut self) -> Result<()>;
+    /// Despawns avatar `number`, modulo their count, and spawns another in its place.
+    fn replace(&mut self, _number: usize) -> Result<()> {
+        bail!("--churn is for VRM models")
+    }
+    fn enable_detail(&mut self) -> Result<&mut Detail> {
+        bail!("--lod and --budget-ms are for VRM models")
+    }
+    /// Each avatar's frames from one simulation to the next.
+    fn update_intervals(&self) -> Vec<Option<u32>> {
+        Vec::new()
+    }
     /// Adds every output of the last frame.
     fn hash_outputs(&self, checksum: &mut Checksum);
     fn crowd(&self) -> AnyCrowd<'_>;
@@ -114,6 +130,7 @@ impl CrowdOptions {
         &self,
         mode: Mode,
         casting: Casting,
+        field: Option<Field>,
         simd: SimdLevel,
     ) -> Result<Vec<Box<dyn Workload>>> {
         let models = self.models();
@@ -133,7 +150,7 @@ impl CrowdOptions {
                 .clone()
                 .filter(|path| !mixed || ModelName::new(path).family() == family);
             let screen = screen_share(if instances < self.instances.get() { 2 } else { 1 });
-            let setup = Setup { models, instances, animation, mode, screen, casting, simd };
+            let setup = Setup { models, instances, animation, mode, screen, casting, field, simd };
             workloads.push(family::workload(family, setup)?);
         }
         Ok(workloads)

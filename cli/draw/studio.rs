@@ -16,6 +16,7 @@ use super::{
 use crate::{
     bench::milliseconds,
     family::AnyCrowd,
+    field::Field,
     workload::{SCREEN, Workload, screen_share},
 };
 
@@ -34,6 +35,8 @@ pub(crate) struct DrawFigures {
 
 pub(crate) struct Studio {
     host: Headless,
+    /// In place of the camera that shows a whole grid.
+    pub(crate) field: Option<Field>,
     background: [f32; 4],
     detail_px: f32,
     last: FrameStats,
@@ -54,6 +57,7 @@ impl Studio {
         let host = Headless::new(&settings)?;
         Ok(Self {
             host,
+            field: None,
             background,
             detail_px,
             last: FrameStats::default(),
@@ -70,7 +74,10 @@ impl Studio {
         let size = screen_share(workloads.len());
         let view = |(workload, only): (&dyn Workload, _)| -> View<'_> {
             let only: &[usize] = only;
-            let mut view = self.host.view(camera(workload.crowd(), size));
+            let mut view = self.host.view(match self.field {
+                Some(field) => field.camera(size[0] as f32 / size[1] as f32),
+                None => camera(workload.crowd(), size),
+            });
             (view.origin, view.size, view.only) = ([only[0] as u32 * size[0], 0], size, Some(only));
             (view.lighting, view.detail_px) = (Lighting::new(&[SUN], AMBIENT), self.detail_px);
             view

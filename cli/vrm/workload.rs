@@ -1,11 +1,11 @@
 //! The VRM crowds of `bench` and `demo`, with the inputs that three-vrm is timed on.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use anyhow::{Result, ensure};
-use glam::Quat;
+use glam::{Quat, Vec2};
 use throng_core::{
-    Error,
+    AvatarId, Detail, Error,
     vrm::{AvatarMut, Clip, Crowd, ExpressionId, Gaze, LoadOptions, Model, Placement, Play},
 };
 
@@ -26,9 +26,16 @@ struct Walkers {
     models: Vec<Model>,
     clip: Clip,
     crowd: Crowd,
-    /// Each avatar's `blink` and `aa`.
-    faces: Vec<[Option<ExpressionId>; 2]>,
+    walkers: Vec<Walker>,
     frames: u32,
+}
+
+struct Walker {
+    id: AvatarId,
+    /// Of its circle: x and z.
+    center: [f32; 2],
+    /// `blink` and `aa`.
+    face: [Option<ExpressionId>; 2],
 }
 
 pub(crate) fn workload(setup: Setup) -> Result<Box<dyn Workload>> {
@@ -49,7 +56,7 @@ pub(crate) fn workload(setup: Setup) -> Result<Box<dyn Workload>> {
         setup,
         models,
         clip,
-        faces: Vec::new(),
+        walkers: Vec::new(),
         frames: 0,
     }))
 }
@@ -67,8 +74,26 @@ fn load(name: &ModelName, mode: Mode) -> Result<Model> {
 }
 
 impl Walkers {
-    /// Walking in place on a square grid, one metre apart.
-    fn spawn_on_grid(&mut self, number: usize, model: &Model) -> Result<()> {
+    /// Whether they walk in place on a square grid, one metre apart, and not in circles.
+    fn is_on_grid(&self) -> bool {
+        self.setup.mode == Mode::Draw && self.setup.field.is_none()
+    }
+
+    fn spawn(&mut self, number: usize, model: &Model) -> Result<Walker> {
+        let face = ["blink", "aa"].map(|name| model.expression(name));
+        let center = match self.setup.field {
+            Some(field) => field.place(number),
+            None => [number % ROW_LENGTH, number / ROW_LENGTH].map(|index| SPACING * index as f32),
+        };
+        let id = if self.is_on_grid() {
+            self.spawn_on_grid(number, model)?
+        } else {
+            self.spawn_to_circle(number, model)?
+        };
+        Ok(Walker { id, center, face })
+    }
+
+    fn spawn_on_grid(&mut self, number: usize, model: &Model) -> Result<AvatarId> {
         let columns = (self.setup.instances as f64).sqrt().ceil() as usize;
         let [x, z] = [number % columns, number / columns]
             .map(|index| index as f32 - (columns - 1) as f32 / 2.0);
@@ -82,39 +107,38 @@ impl Walkers {
         let mut avatar = self.crowd.avatar_mut(id)?;
         avatar.play(&self.clip, Play::looped().starting_at(self.clip.duration() * phase))?;
         avatar.reset_springs();
-        Ok(())
+        Ok(id)
     }
 
-    fn spawn_to_circle(&mut self, number: usize, model: &Model) -> Result<()> {
+    fn spawn_to_circle(&mut self, number: usize, model: &Model) -> Result<AvatarId> {
         let id = self.crowd.spawn(model, Placement::IDENTITY)?;
         let mut avatar = self.crowd.avatar_mut(id)?;
         avatar.set_user_data(number as u64);
         avatar.set_gaze(Gaze::Target(GAZE_TARGET))?;
         avatar.play(&self.clip, Play::looped().starting_at((STAGGER * number as f64) as f32))?;
-        self.faces.push(["blink", "aa"].map(|name| model.expression(name)));
-        Ok(())
+        Ok(id)
     }
 }
 
 /// Walks an avatar round its own circle, blinking and talking.
-fn circle(
-    avatar: &mut AvatarMut<'_>,
-    elapsed: f64,
-    faces: &[[Option<ExpressionId>; 2]],
-) -> Result<(), Error> {
+fn circle(avatar: &mut AvatarMut<'_>, elapsed: f64, walkers: &[Walker]) -> Result<(), Error> {
     let number = avatar.user_data() as usize;
+    let Walker { center: [x, z], face, .. } = walkers[number];
     // All inputs repeat after a turn, and within one `f32` is precise enough.
     let turns = (STAGGER * number as f64 + elapsed) / TAU;
-    let time = ((turns - (turns as u64) as f64) * TAU) as f32;
-    let (sin, cos) = time.sin_cos();
-    let [x, z] = [number % ROW_LENGTH, number / ROW_LENGTH].map(|index| SPACING * index as f32);
+    let half_turn = ((turns - f64::from(turns as u32)) * PI) as f32;
+    // Every other wave is a power of this one, which keeps the host's sines out of the figures.
+    let half = Vec2::from_angle(half_turn);
+    let once = half.rotate(half);
+    let thrice = once.rotate(once).rotate(once);
+    let seven_times = thrice.rotate(thrice).rotate(once);
     avatar.set_placement(Placement {
-        rotation: Quat::from_rotation_y(time).into(),
-        ..Placement::at([x - cos, 0.0, z + sin])
+        rotation: [0.0, half.y, 0.0, half.x],
+        ..Placement::at([x - once.x, 0.0, z + once.y])
     })?;
-    for (expression, rate) in faces[number].into_iter().zip([3.0, 7.0]) {
+    for (expression, wave) in face.into_iter().zip([thrice, seven_times]) {
         if let Some(expression) = expression {
-            avatar.set_expression(expression, 0.5 + 0.5 * (rate * time).sin())?;
+            avatar.set_expression(expression, 0.5 + 0.5 * wave.y)?;
         }
     }
     Ok(())
@@ -129,23 +153,38 @@ impl Workload for Walkers {
             } else {
                 self.models[turn].clone()
             };
-            match self.setup.mode {
-                Mode::Draw => self.spawn_on_grid(number, &model)?,
-                _ => self.spawn_to_circle(number, &model)?,
-            }
+            let walker = self.spawn(number, &model)?;
+            self.walkers.push(walker);
         }
         Ok(())
     }
 
     fn frame(&mut self) -> Result<()> {
-        if self.setup.mode == Mode::Draw {
+        if self.is_on_grid() {
             return Ok(self.crowd.update(DT)?);
         }
         self.frames += 1;
-        let (elapsed, faces) = (f64::from(self.frames) * f64::from(DT), &self.faces);
+        let (elapsed, walkers) = (f64::from(self.frames) * f64::from(DT), &self.walkers);
         Ok(self.crowd.update_with(DT, |avatar| {
-            circle(avatar, elapsed, faces).expect("the inputs are finite, and the ids its own")
+            circle(avatar, elapsed, walkers).expect("the inputs are finite, and the ids its own")
         })?)
+    }
+
+    fn replace(&mut self, number: usize) -> Result<()> {
+        let number = number % self.walkers.len();
+        let model = self.crowd.avatar(self.walkers[number].id)?.model().clone();
+        self.crowd.despawn(self.walkers[number].id)?;
+        self.walkers[number] = self.spawn(number, &model)?;
+        Ok(())
+    }
+
+    fn enable_detail(&mut self) -> Result<&mut Detail> {
+        Ok(self.crowd.enable_detail())
+    }
+
+    fn update_intervals(&self) -> Vec<Option<u32>> {
+        let avatars = self.walkers.iter().filter_map(|walker| self.crowd.avatar(walker.id).ok());
+        avatars.map(|avatar| avatar.update_interval()).collect()
     }
 
     fn hash_outputs(&self, checksum: &mut Checksum) {

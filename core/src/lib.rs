@@ -17,7 +17,7 @@ mod lanes;
 mod load;
 
 pub use audio::Audio;
-pub use crowd::AvatarId;
+pub use crowd::{AvatarId, Detail, Thresholds, Viewpoint};
 pub use error::Error;
 pub use id::ModelId;
 pub use lanes::{SimdLevel, UnknownSimdLevel};

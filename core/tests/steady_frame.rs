@@ -18,9 +18,15 @@ fn main() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         // A thread allocates as it starts, and when it first looks for work.
         pool.broadcast(|_| rayon::yield_now());
-        pool.install(vrm_crowd);
+        pool.install(|| vrm_crowd(false, |crowd| crowd.update_with(DT, look).unwrap()));
+        pool.install(|| vrm_crowd(true, |crowd| crowd.update_with(DT, look).unwrap()));
         pool.install(live2d_crowd);
     }
+    vrm_crowd(true, |crowd| {
+        crowd.tasks(DT, 5.try_into().unwrap()).unwrap().for_each(|task| task.run_with(look));
+    });
+    let global_pool = rayon::ThreadPoolBuilder::new().build_global();
+    assert!(global_pool.is_ok(), "the host's own tasks started rayon's pool");
     println!("steady frames allocate nothing: ok");
 }
 
@@ -35,7 +41,11 @@ fn assert_steady(family: &str, mut frame: impl FnMut()) {
     assert_eq!(region.change().allocations, 1, "the counter counts");
 }
 
-fn vrm_crowd() {
+fn look(avatar: &mut vrm::AvatarMut<'_>) {
+    avatar.set_gaze(vrm::Gaze::Target([0.0, 1.0, 9.0])).unwrap();
+}
+
+fn vrm_crowd(has_detail: bool, update: impl Fn(&mut vrm::Crowd)) {
     let options = vrm::LoadOptions::default();
     let models = [(); 2].map(|()| {
         vrm::Model::from_bytes("avatar", &throng_samples::vrm::avatar(), &options).unwrap()
@@ -69,15 +79,29 @@ fn vrm_crowd() {
     }
 
     let (mut placements, mut events) = (vec![vrm::Placement::IDENTITY; AVATARS], 0);
+    let mut random = fastrand::Rng::with_seed(1);
     assert_steady("VRM", || {
         placements.iter_mut().for_each(|placement| placement.translation[2] += DT);
         crowd.set_placements(&ids, &placements).unwrap();
-        crowd
-            .update_with(DT, |avatar| avatar.set_gaze(vrm::Gaze::Target([0.0, 1.0, 9.0])).unwrap())
-            .unwrap();
+        if has_detail {
+            let importance = random.choice([0.0, 3.0, 50.0, 100.0, 900.0]);
+            crowd.enable_detail();
+            crowd
+                .avatar_mut(ids[random.usize(..AVATARS)])
+                .unwrap()
+                .set_importance(importance)
+                .unwrap();
+        }
+        update(&mut crowd);
         events += crowd.drain_events().count();
     });
     assert!(events >= AVATARS);
+
+    ids[1..].iter().for_each(|&id| crowd.despawn(id).unwrap());
+    let (region, palettes) = (Region::new(ALLOCATOR), (AVATARS / 2 - 1) * models[0].palette_len());
+    crowd.shrink_to_fit();
+    let freed = region.change().bytes_deallocated - region.change().bytes_allocated;
+    assert!(freed > palettes * size_of::<vrm::Matrix>());
 }
 
 fn live2d_crowd() {

@@ -3,7 +3,15 @@
 //! Each avatar is a *row* across all columns. Rows stay dense, so an output column is one slice that
 //! a renderer uploads as it is.
 
+/// Makes room for one more row of `width` values. Rows are large, so a list grows only by half.
+pub(crate) fn make_room<T>(values: &mut Vec<T>, width: usize) {
+    if values.capacity() - values.len() < width {
+        values.reserve_exact((values.len() / width / 2).max(1) * width);
+    }
+}
+
 /// One field of every avatar: `width` values per row, row after row.
+#[derive(Clone)]
 pub(crate) struct Column<T> {
     values: Vec<T>,
     width: usize,
@@ -14,8 +22,32 @@ impl<T: Copy + Default> Column<T> {
         Self { values: Vec::new(), width }
     }
 
+    /// Holds `rows` default rows, and has room for `capacity`.
+    pub(crate) fn with_rows(width: usize, rows: usize, capacity: usize) -> Self {
+        let mut column = Self::new(width);
+        column.reserve(capacity);
+        column.values.resize(rows * width, T::default());
+        column
+    }
+
+    /// It also writes to the room, so that the system has handed out its pages before a spawn.
+    pub(crate) fn reserve(&mut self, rows: usize) {
+        let len = self.values.len();
+        self.values.reserve_exact(rows * self.width);
+        self.values.resize(len + rows * self.width, T::default());
+        self.values.truncate(len);
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.values.shrink_to_fit();
+    }
+
     pub(crate) fn all(&self) -> &[T] {
         &self.values
+    }
+
+    pub(crate) fn all_mut(&mut self) -> &mut [T] {
+        &mut self.values
     }
 
     pub(crate) fn row(&self, row: usize) -> &[T] {
@@ -27,6 +59,7 @@ impl<T: Copy + Default> Column<T> {
     }
 
     pub(crate) fn push_default(&mut self) {
+        make_room(&mut self.values, self.width);
         self.values.resize(self.values.len() + self.width, T::default());
     }
 
@@ -72,6 +105,9 @@ pub(crate) trait Arena: Send {
     fn push(&mut self, state: Self::State);
     /// Removes a row by moving the last one into its place.
     fn swap_remove(&mut self, row: usize);
+    /// Makes room for that many more rows.
+    fn reserve(&mut self, rows: usize);
+    fn shrink_to_fit(&mut self);
     fn run(&mut self) -> Self::Run<'_>;
 }
 
@@ -127,6 +163,7 @@ macro_rules! arena {
             type Run<'a> = $run<'a>;
 
             fn push(&mut self, state: $state) {
+                $crate::crowd::make_room(&mut self.state, 1);
                 self.state.push(state);
                 $(self.$column.push_default();)+
             }
@@ -134,6 +171,16 @@ macro_rules! arena {
             fn swap_remove(&mut self, row: usize) {
                 self.state.swap_remove(row);
                 $(self.$column.swap_remove(row);)+
+            }
+
+            fn reserve(&mut self, rows: usize) {
+                self.state.reserve_exact(rows);
+                $(self.$column.reserve(rows);)+
+            }
+
+            fn shrink_to_fit(&mut self) {
+                self.state.shrink_to_fit();
+                $(self.$column.shrink_to_fit();)+
             }
 
             fn run(&mut self) -> $run<'_> {

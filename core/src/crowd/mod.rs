@@ -1,10 +1,15 @@
-//! What the crowds of both families share: storage, handles and the split of a frame into tasks.
+//! What the crowds of both families share: storage, handles, detail levels and a frame's tasks.
 
 mod arena;
+mod detail;
 mod roster;
+mod share;
 mod tasks;
 
-pub(crate) use arena::{Arena, Column, ColumnRun, Run, arena};
+pub(crate) use arena::{Arena, Column, ColumnRun, Run, arena, make_room};
+pub(crate) use detail::{Bulk, Key, Pace, Turn};
+pub use detail::{Detail, Thresholds, Viewpoint};
 pub use roster::AvatarId;
-pub(crate) use roster::{Group, Roster};
-pub(crate) use tasks::{Workers, Workload};
+pub(crate) use roster::{Group, Roster, Workload};
+pub(crate) use share::Share;
+pub(crate) use tasks::Workers;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Arena;
+use super::{Arena, Share};
 use crate::{Error, ModelId, id::unique_tag};
 
 /// A handle to an avatar. Only its own crowd accepts it, and only until the avatar is despawned.
@@ -13,10 +13,18 @@ pub struct AvatarId {
     generation: u32,
 }
 
+/// A model whose avatars can be balanced against those of others.
+pub(crate) trait Workload {
+    /// A rough guess at the nanoseconds that one avatar's frame takes; at least 1.
+    fn cost(&self) -> usize;
+}
+
 /// The avatars of one model.
+#[derive(Clone)]
 pub(crate) struct Group<M, A> {
     pub(crate) model: M,
     pub(crate) arena: A,
+    pub(super) cost_each: u64,
     ids: Vec<AvatarId>,
     model_id: ModelId,
 }
@@ -25,6 +33,10 @@ impl<M, A> Group<M, A> {
     /// The handle of each row.
     pub(crate) fn ids(&self) -> &[AvatarId] {
         &self.ids
+    }
+
+    pub(super) fn cost(&self) -> u64 {
+        self.cost_each * self.ids.len() as u64
     }
 }
 
@@ -37,9 +49,13 @@ struct Slot {
 }
 
 /// Maps handles to rows. Every operation takes constant time, apart from the growth of a vector.
+#[derive(Clone)]
 pub(crate) struct Roster<M, A> {
     tag: u32,
     len: usize,
+    /// Of all groups.
+    cost: u64,
+    spawns: u32,
     slots: Vec<Slot>,
     free_slots: Vec<u32>,
     /// A group leaves with its last avatar, which releases its model. The others keep their index.
@@ -53,6 +69,8 @@ impl<M, A> Default for Roster<M, A> {
         Self {
             tag: unique_tag() as u32,
             len: 0,
+            cost: 0,
+            spawns: 0,
             slots: Vec::new(),
             free_slots: Vec::new(),
             groups: Vec::new(),
@@ -62,26 +80,48 @@ impl<M, A> Default for Roster<M, A> {
     }
 }
 
+/// More is a slip of the caller, and would end the process when the memory ran out.
+const MOST_RESERVED: usize = 1 << 22;
 const SLOT_HAS_GROUP: &str = "a group stays while it has an avatar";
 
-impl<M, A: Arena> Roster<M, A> {
-    pub(crate) fn len(&self) -> usize {
-        self.len
+impl<M: Workload, A: Arena> Roster<M, A> {
+    /// `new_group` gives the model and an empty arena if it has no group yet.
+    fn group_index(&mut self, model_id: ModelId, new_group: impl FnOnce() -> (M, A)) -> u32 {
+        *self.group_of_model.entry(model_id).or_insert_with(|| {
+            let (model, arena) = new_group();
+            let (index, cost_each) =
+                (claim(&mut self.groups, &mut self.free_groups), model.cost() as u64);
+            self.groups[index as usize] =
+                Some(Group { model, arena, cost_each, ids: Vec::new(), model_id });
+            index
+        })
     }
 
-    /// Adds an avatar. `new_group` gives the model and an empty arena if it is the first of them.
+    /// Makes room for that many more avatars of a model.
+    pub(crate) fn reserve(
+        &mut self,
+        model_id: ModelId,
+        new_group: impl FnOnce() -> (M, A),
+        more: usize,
+    ) -> Result<(), Error> {
+        let total = self.len.checked_add(more).filter(|&total| total <= MOST_RESERVED);
+        total.ok_or(Error::OutOfRange("number of avatars"))?;
+        let index = self.group_index(model_id, new_group);
+        let group = self.groups[index as usize].as_mut().expect(SLOT_HAS_GROUP);
+        group.arena.reserve(more);
+        group.ids.reserve_exact(more);
+        self.slots.reserve(more);
+        Ok(())
+    }
+
+    /// Adds an avatar. `new_group` is as for [`group_index`](Self::group_index).
     pub(crate) fn insert(
         &mut self,
         model_id: ModelId,
         new_group: impl FnOnce() -> (M, A),
         state: A::State,
     ) -> (AvatarId, &mut Group<M, A>, usize) {
-        let group_index = *self.group_of_model.entry(model_id).or_insert_with(|| {
-            let (model, arena) = new_group();
-            let index = claim(&mut self.groups, &mut self.free_groups);
-            self.groups[index as usize] = Some(Group { model, arena, ids: Vec::new(), model_id });
-            index
-        });
+        let group_index = self.group_index(model_id, new_group);
         let group = self.groups[group_index as usize].as_mut().expect(SLOT_HAS_GROUP);
         let row = group.ids.len();
 
@@ -92,23 +132,36 @@ impl<M, A: Arena> Roster<M, A> {
 
         group.ids.push(id);
         group.arena.push(state);
-        self.len += 1;
+        (self.len, self.cost) = (self.len + 1, self.cost + group.cost_each);
+        self.spawns = self.spawns.wrapping_add(1);
         (id, group, row)
+    }
+}
+
+impl<M, A: Arena> Roster<M, A> {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The number of avatars that have ever joined. It wraps.
+    pub(crate) fn spawns(&self) -> u32 {
+        self.spawns
+    }
+
+    pub(super) fn cost(&self) -> u64 {
+        self.cost
     }
 
     pub(crate) fn remove(&mut self, id: AvatarId) -> Result<(), Error> {
         let Slot { group: group_index, row, .. } = self.slot(id)?;
-        let entry = &mut self.groups[group_index as usize];
-        let group = entry.as_mut().expect(SLOT_HAS_GROUP);
+        let group = self.groups[group_index as usize].as_mut().expect(SLOT_HAS_GROUP);
+        self.cost -= group.cost_each;
         group.arena.swap_remove(row as usize);
         group.ids.swap_remove(row as usize);
         if let Some(moved) = group.ids.get(row as usize) {
             self.slots[moved.slot as usize].row = row;
-        } else if group.ids.is_empty() {
-            self.group_of_model.remove(&group.model_id);
-            self.free_groups.push(group_index);
-            *entry = None;
         }
+        self.drop_group_if_empty(group_index);
 
         let generation = &mut self.slots[id.slot as usize].generation;
         *generation += 1;
@@ -118,6 +171,21 @@ impl<M, A: Arena> Roster<M, A> {
         }
         self.len -= 1;
         Ok(())
+    }
+
+    fn drop_group_if_empty(&mut self, index: u32) {
+        if let Some(group) = self.groups[index as usize].take_if(|group| group.ids.is_empty()) {
+            self.group_of_model.remove(&group.model_id);
+            self.free_groups.push(index);
+        }
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        (0..self.groups.len() as u32).for_each(|index| self.drop_group_if_empty(index));
+        for group in self.groups.iter_mut().flatten() {
+            group.arena.shrink_to_fit();
+            group.ids.shrink_to_fit();
+        }
     }
 
     #[inline]
@@ -143,17 +211,24 @@ impl<M, A: Arena> Roster<M, A> {
         Ok((group.expect(SLOT_HAS_GROUP), slot.row as usize))
     }
 
+    /// Those that have an avatar.
     pub(crate) fn groups(&self) -> impl Iterator<Item = &Group<M, A>> {
-        self.groups.iter().flatten()
+        self.groups.iter().flatten().filter(|group| !group.ids.is_empty())
+    }
+
+    /// Also those that only hold reserved room.
+    pub(crate) fn groups_mut(&mut self) -> impl Iterator<Item = &mut Group<M, A>> {
+        self.groups.iter_mut().flatten()
     }
 
     /// The arena of each group, with the handle of each of its rows.
     pub(crate) fn arenas_mut(&mut self) -> impl Iterator<Item = (&mut A, &[AvatarId])> {
-        self.groups.iter_mut().flatten().map(|group| (&mut group.arena, group.ids.as_slice()))
+        self.groups_mut().map(|group| (&mut group.arena, group.ids.as_slice()))
     }
 
-    pub(super) fn group_entries(&mut self) -> &mut [Option<Group<M, A>>] {
-        &mut self.groups
+    /// Every avatar.
+    pub(super) fn share(&mut self) -> Share<'_, M, A> {
+        Share::new(&mut self.groups, self.cost)
     }
 }
 

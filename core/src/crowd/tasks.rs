@@ -1,104 +1,85 @@
-//! Splits a frame into tasks of whole avatars and runs them on the caller's rayon pool.
+//! Splits a frame into tasks of whole avatars, for the caller's rayon pool or the host's job system.
 //!
-//! The groups and a slice of scratch spaces are halved together until one scratch space is left. So
-//! each task owns its memory, and a frame needs no allocation, lock or thread-local.
+//! Each task owns a share of the rows and a scratch space, so a frame needs no allocation, lock or
+//! thread-local.
 
-use super::{Arena, Group, Roster, Run};
+use std::num::NonZeroUsize;
+
+use super::{Arena, Roster, Share};
 
 /// Spare tasks let a thread that finishes early steal from the others.
-const TASKS_PER_THREAD: usize = 8;
+const TASKS_PER_THREAD: usize = 16;
 /// Below this, in nanoseconds, a task costs more to hand over than it saves.
-const LEAST_TASK_COST: usize = 20_000;
-
-/// A model whose avatars can be balanced against those of others.
-pub(crate) trait Workload: Send + Sync {
-    /// A rough guess at the nanoseconds that one avatar's frame takes; at least 1.
-    fn cost(&self) -> usize;
-}
+const LEAST_TASK_COST: u64 = 20_000;
 
 /// One scratch space of type `S` per task. They keep their memory from frame to frame.
 #[derive(Default)]
 pub(crate) struct Workers<S> {
-    scratch: Vec<S>,
+    scratch: Vec<Apart<S>>,
 }
+
+/// Keeps two threads' scratch spaces out of each other's pair of cache lines.
+#[derive(Default)]
+#[repr(align(128))]
+struct Apart<S>(S);
 
 impl<S: Default + Send> Workers<S> {
     /// A scratch space for work on the calling thread.
     pub(crate) fn local(&mut self) -> &mut S {
-        &mut self.first(1)[0]
+        &mut self.first(1)[0].0
     }
 
-    pub(crate) fn all(&mut self) -> &mut [S] {
-        &mut self.scratch
+    pub(crate) fn all(&mut self) -> impl Iterator<Item = &mut S> {
+        self.scratch.iter_mut().map(|scratch| &mut scratch.0)
     }
 
-    fn first(&mut self, count: usize) -> &mut [S] {
+    fn first(&mut self, count: usize) -> &mut [Apart<S>] {
         if self.scratch.len() < count {
-            self.scratch.resize_with(count, S::default);
+            self.scratch.resize_with(count, Apart::default);
         }
         &mut self.scratch[..count]
     }
 
-    /// Calls `work` on runs of rows that together hold each avatar once.
-    pub(crate) fn run<M: Workload, A: Arena>(
+    /// Calls `work` on runs of rows that together hold each avatar once, on the caller's rayon pool.
+    pub(crate) fn run<M: Send + Sync, A: Arena>(
         &mut self,
         roster: &mut Roster<M, A>,
         work: impl Fn(&M, A::Run<'_>, &mut S) + Sync,
     ) {
-        let avatars = roster.len();
-        let groups = roster.group_entries();
-        let cost = groups.iter().map(cost_of).sum::<u64>();
-        let worthwhile = (cost / LEAST_TASK_COST as u64).min(avatars as u64) as usize;
-        let tasks = match worthwhile {
+        let tasks = match worthwhile_tasks(roster) {
             0 | 1 => 1,
             _ if rayon::current_num_threads() == 1 => 1,
-            _ => worthwhile.min(rayon::current_num_threads() * TASKS_PER_THREAD),
+            tasks => tasks.min(rayon::current_num_threads() * TASKS_PER_THREAD),
         };
-        split_groups(groups, cost, self.first(tasks), &work);
+        halve(roster.share(), self.first(tasks), &work);
+    }
+
+    /// Cuts the crowd into at most `most` shares of about equal cost, without rayon.
+    pub(crate) fn tasks<'a, M, A: Arena>(
+        &'a mut self,
+        roster: &'a mut Roster<M, A>,
+        most: NonZeroUsize,
+    ) -> impl ExactSizeIterator<Item = (Share<'a, M, A>, &'a mut S)> {
+        let count = worthwhile_tasks(roster).clamp(1, most.get());
+        let mut rest = roster.share();
+        let scratch = self.first(count).iter_mut().enumerate();
+        scratch.map(move |(done, scratch)| (rest.split_off_front(1, count - done), &mut scratch.0))
     }
 }
 
-fn cost_of<M: Workload, A>(entry: &Option<Group<M, A>>) -> u64 {
-    entry.as_ref().map_or(0, |group| group.model.cost() as u64 * group.ids().len() as u64)
+fn worthwhile_tasks<M, A: Arena>(roster: &Roster<M, A>) -> usize {
+    (roster.cost() / LEAST_TASK_COST).min(roster.len() as u64) as usize
 }
 
-fn split_groups<M: Workload, A: Arena, S: Send>(
-    groups: &mut [Option<Group<M, A>>],
-    cost: u64,
-    scratch: &mut [S],
+fn halve<M: Send + Sync, A: Arena, S: Send>(
+    mut share: Share<'_, M, A>,
+    scratch: &mut [Apart<S>],
     work: &(impl Fn(&M, A::Run<'_>, &mut S) + Sync),
 ) {
-    if groups.len() <= 1 || scratch.len() == 1 {
-        for Group { model, arena, .. } in groups.iter_mut().flatten() {
-            split_rows(arena.run(), scratch, &|run, scratch| work(model, run, scratch));
-        }
-        return;
+    if let [Apart(scratch)] = scratch {
+        return share.for_each(|model, rows| work(model, rows, scratch));
     }
-    let (left, right) = groups.split_at_mut(groups.len() / 2);
-    let left_cost = left.iter().map(cost_of).sum::<u64>();
-    let right_cost = cost - left_cost;
-    let share = (scratch.len() as u64 * left_cost + cost / 2) / cost.max(1);
-    if share == 0 || share == scratch.len() as u64 {
-        // One side is not worth a task, and must not take a scratch space from the other.
-        let (left_tasks, right_tasks) =
-            (share.max(1) as usize, (scratch.len() - share as usize).max(1));
-        split_groups(left, left_cost, &mut scratch[..left_tasks], work);
-        split_groups(right, right_cost, &mut scratch[..right_tasks], work);
-    } else {
-        let (left_scratch, right_scratch) = scratch.split_at_mut(share as usize);
-        rayon::join(
-            || split_groups(left, left_cost, left_scratch, work),
-            || split_groups(right, right_cost, right_scratch, work),
-        );
-    }
-}
-
-fn split_rows<R: Run, S: Send>(mut rows: R, scratch: &mut [S], work: &(impl Fn(R, &mut S) + Sync)) {
-    if rows.len() <= 1 || scratch.len() == 1 {
-        return work(rows, &mut scratch[0]);
-    }
-    let (tasks, left_tasks) = (scratch.len(), scratch.len() / 2);
-    let left = rows.take_rows((rows.len() * left_tasks).div_ceil(tasks));
-    let (left_scratch, right_scratch) = scratch.split_at_mut(left_tasks);
-    rayon::join(|| split_rows(left, left_scratch, work), || split_rows(rows, right_scratch, work));
+    let front = share.split_off_front(scratch.len() / 2, scratch.len());
+    let (front_scratch, scratch) = scratch.split_at_mut(scratch.len() / 2);
+    rayon::join(|| halve(front, front_scratch, work), || halve(share, scratch, work));
 }

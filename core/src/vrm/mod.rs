@@ -30,7 +30,7 @@ pub use self::{
     clip::Clip,
     crowd::{
         Avatar, AvatarMut, Batch, BoneMask, Bounds, Crowd, Event, Gaze, HumanoidPose, Instance,
-        Kernel, Play, Playback, Profile, Reach, Sight, SpringOptions, Stage,
+        Kernel, Play, Playback, Profile, Reach, Sight, Snapshot, SpringOptions, Stage, Task,
     },
     format::{
         AlphaMode, BlendQueue, Bone, Collider, Document, Filter, LoadOptions, Material, Meta, Node,

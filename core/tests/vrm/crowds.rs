@@ -26,6 +26,22 @@ fn a_handle_names_one_avatar_of_one_crowd_until_it_leaves() {
 }
 
 #[test]
+fn reserved_room_is_filled_without_a_move_and_shows_no_batch() {
+    let (model, mut crowd) = (sample(), Crowd::new());
+    crowd.reserve(&model, 40).unwrap();
+    crowd.update(DT).unwrap();
+    assert!(crowd.batches().next().is_none());
+    assert_eq!(crowd.reserve(&model, usize::MAX), Err(Error::OutOfRange("number of avatars")));
+
+    let first = crowd.spawn(&model, Placement::IDENTITY).unwrap();
+    let place = crowd.avatar(first).unwrap().palette().as_ptr();
+    for _ in 1..40 {
+        crowd.spawn(&model, Placement::IDENTITY).unwrap();
+        assert_eq!(crowd.avatar(first).unwrap().palette().as_ptr(), place);
+    }
+}
+
+#[test]
 fn an_avatar_spawned_far_away_starts_at_rest_there() {
     let [mut near, mut far] =
         [0.0, 50.0].map(|x| Solo::at(&sample(), Placement::at([x, 0.0, 0.0])));
@@ -80,5 +96,5 @@ fn the_profile_is_opt_in_and_shows_no_kernel_that_an_avatar_does_not_use() {
     let profile = solo.crowd.take_profile();
     let unused: Vec<_> =
         Kernel::ALL.iter().filter(|&&kernel| profile.time(kernel).is_zero()).collect();
-    assert_eq!(unused, [&Kernel::Control, &Kernel::Limbs, &Kernel::Constraints]);
+    assert_eq!(unused, [&Kernel::Control, &Kernel::Limbs, &Kernel::Constraints, &Kernel::Blending]);
 }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use serde_json::json;
 use throng_core::{
-    AvatarId,
+    AvatarId, Thresholds,
     vrm::{Avatar, AvatarMut, Bone, Clip, Crowd, LoadOptions, Matrix, Model, Placement},
 };
 use throng_samples::vrm::{Element, Glb, humanoid};
@@ -30,6 +30,14 @@ pub(crate) fn sample() -> Model {
 
 pub(crate) fn walk() -> Clip {
     Clip::from_bytes("walk.vrma", &throng_samples::vrm::walk(), &strict()).unwrap()
+}
+
+/// Thresholds at which nothing is ever lost, but for those that `set` raises.
+pub(crate) fn thresholds(set: impl Fn(&mut Thresholds)) -> Thresholds {
+    let mut all = Thresholds::default();
+    [all.full_rate, all.smooth, all.collisions, all.springs, all.face] = [0.0; 5];
+    set(&mut all);
+    all
 }
 
 /// A file of the shared references, or a loud `None`.

@@ -85,6 +85,13 @@ impl<'a> Avatar<'a> {
         self.state().placement
     }
 
+    /// The frames from one simulation of it to the next: 1 at full [detail](crate::Detail). There are
+    /// none while it sleeps, and before its first update.
+    #[must_use]
+    pub fn update_interval(&self) -> Option<u32> {
+        self.state().pace.interval()
+    }
+
     /// Its tint, time and flags.
     #[must_use]
     pub fn instance(&self) -> &'a Instance {

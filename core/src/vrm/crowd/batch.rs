@@ -1,6 +1,7 @@
 //! A frame's outputs, for a renderer.
 
 use bytemuck::{Pod, Zeroable};
+use glam::Affine3A;
 
 use super::{Avatar, state::Avatars};
 use crate::{
@@ -25,23 +26,24 @@ pub struct Instance {
     pub tint: [f32; 4],
     /// The seconds that it has been updated for, which drive UV animation.
     pub time: f64,
-    pub(super) is_visible: u8,
-    pub(super) is_mirrored: u8,
-    pub(super) has_morphs: u8,
-    padding: [u8; 5],
+    pub(super) is_shown: u8,
+    pub(super) is_asleep: u8,
+    is_mirrored: u8,
+    has_morphs: u8,
+    padding: [u8; 4],
 }
 
 impl Default for Instance {
     fn default() -> Self {
-        Self { tint: [1.0; 4], is_visible: 1, ..Self::zeroed() }
+        Self { tint: [1.0; 4], is_shown: 1, ..Self::zeroed() }
     }
 }
 
 impl Instance {
-    /// Whether it should be drawn.
+    /// Whether it should be drawn: the host has not hidden it, and it does not [sleep](crate::Detail).
     #[must_use]
     pub fn is_visible(&self) -> bool {
-        self.is_visible != 0
+        self.is_shown != 0 && self.is_asleep == 0
     }
 
     /// Whether its placement mirrors it, so that its front faces are clockwise.
@@ -54,6 +56,16 @@ impl Instance {
     #[must_use]
     pub fn has_morphs(&self) -> bool {
         self.has_morphs != 0
+    }
+
+    #[inline]
+    pub(super) fn note_root(&mut self, root: &Affine3A) {
+        self.is_mirrored = (root.matrix3.determinant() < 0.0).into();
+    }
+
+    #[inline]
+    pub(super) fn note_morphs(&mut self, weights: &[f32]) {
+        self.has_morphs = weights.iter().fold(false, |any, &weight| any | (weight != 0.0)).into();
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{AvatarMut, Crowd, Gaze, HumanoidPose, Reach};
 use crate::{
     AvatarId, Error,
+    crowd::Pace,
     vrm::{ExpressionId, Limb, Model, MorphId, Placement},
 };
 
@@ -86,6 +87,19 @@ impl Crowd {
             model.rig().body.limb(limb).and(reach.checked()).map(drop)
         };
         self.set_each(avatars, reaches, check, |avatar, reach| avatar.set_reach(limb, Some(*reach)))
+    }
+
+    /// [`AvatarMut::set_importance`] for each avatar.
+    ///
+    /// # Errors
+    /// As for [`set_placements`](Self::set_placements).
+    pub fn set_importances(
+        &mut self,
+        avatars: &[AvatarId],
+        importances: &[Option<f32>],
+    ) -> Result<(), Error> {
+        let check = |_: &Model, &importance: &Option<f32>| Pace::check_importance(importance);
+        self.set_each(avatars, importances, check, |avatar, &value| avatar.set_importance(value))
     }
 
     fn set_each<T>(

@@ -9,7 +9,7 @@ const BLINK: f64 = CLOSING + CLOSED + OPENING;
 /// Time is cut into windows with one blink in the first half of each, so blinks are 2 to 6 seconds apart.
 const WINDOW: f64 = 4.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Life {
     seed: u64,
     /// The expression that blinks.
@@ -17,6 +17,7 @@ pub(super) struct Life {
     speech: Option<Speech>,
 }
 
+#[derive(Clone)]
 struct Speech {
     cursor: AudioCursor,
     gain: f32,

@@ -7,10 +7,13 @@ mod control;
 mod frame;
 mod humanoid_pose;
 mod life;
+mod momentum;
 mod options;
 mod playback;
 mod profile;
+mod snapshot;
 mod state;
+mod task;
 
 use glam::Vec3;
 
@@ -22,14 +25,16 @@ pub use self::{
     options::{BoneMask, Gaze, Play, Reach, SpringOptions},
     playback::{Event, Playback},
     profile::{Kernel, Profile},
+    snapshot::Snapshot,
+    task::Task,
 };
 use self::{
-    frame::{Environment, Scratch, Times},
+    frame::{Environment, Job, Scratch, Times},
     state::{Avatars, State},
 };
 use super::{Collider, Model, Placement};
 use crate::{
-    AvatarId, Error, SimdLevel,
+    AvatarId, Detail, Error, SimdLevel, Thresholds,
     crowd::{Roster, Workers, Workload},
 };
 
@@ -95,9 +100,8 @@ impl Crowd {
     /// # Errors
     /// If the placement is not finite, or its rotation is 0.
     pub fn spawn(&mut self, model: &Model, placement: Placement) -> Result<AvatarId, Error> {
-        let state = State::new(placement.checked()?);
-        let (id, group, row) =
-            self.roster.insert(model.id(), || (model.clone(), Avatars::new(model.rig())), state);
+        let state = State::new(placement.checked()?, self.roster.spawns());
+        let (id, group, row) = self.roster.insert(model.id(), self.new_group(model), state);
         frame::start(
             model.rig(),
             &mut group.arena.row_mut(row),
@@ -105,6 +109,25 @@ impl Crowd {
             self.workers.local(),
         );
         Ok(id)
+    }
+
+    fn new_group<'a>(&self, model: &'a Model) -> impl FnOnce() -> (Model, Avatars) + use<'a> {
+        let has_detail = self.detail().is_some();
+        move || (model.clone(), Avatars::new(model.rig(), has_detail))
+    }
+
+    /// Makes room for that many more avatars of a model, so that no spawn has to move the others.
+    /// The room lasts until the model's last avatar leaves, or [`shrink_to_fit`](Self::shrink_to_fit).
+    ///
+    /// # Errors
+    /// If the crowd would pass four million avatars.
+    pub fn reserve(&mut self, model: &Model, more: usize) -> Result<(), Error> {
+        self.roster.reserve(model.id(), self.new_group(model), more)
+    }
+
+    /// Frees the room that no avatar takes.
+    pub fn shrink_to_fit(&mut self) {
+        self.roster.shrink_to_fit();
     }
 
     /// Removes an avatar. The last avatar of its model moves into its row, and keeps its own handle.
@@ -142,7 +165,10 @@ impl Crowd {
     /// # Errors
     /// If `dt` is negative or not finite.
     pub fn update(&mut self, dt: f32) -> Result<(), Error> {
-        self.run(dt, Times { pose: dt, springs: dt }, None)
+        Error::check_not_negative("time step", dt)?;
+        let job = self.environment.begin_frame(Times::both(dt));
+        run(&mut self.workers, &mut self.roster, job, None);
+        Ok(())
     }
 
     /// As [`update`](Self::update), but first lets `control` set each avatar's inputs.
@@ -157,33 +183,48 @@ impl Crowd {
         dt: f32,
         control: impl Fn(&mut AvatarMut<'_>) + Sync,
     ) -> Result<(), Error> {
-        self.run(dt, Times { pose: dt, springs: dt }, Some(&control))
+        Error::check_not_negative("time step", dt)?;
+        let job = self.environment.begin_frame(Times::both(dt));
+        run(&mut self.workers, &mut self.roster, job, Some(&control));
+        Ok(())
     }
 
-    /// Advances one stage alone.
+    /// Advances one stage alone, with every avatar at full detail.
     ///
     /// # Errors
     /// If `dt` is negative or not finite.
     pub fn run_stage(&mut self, stage: Stage, dt: f32) -> Result<(), Error> {
+        Error::check_not_negative("time step", dt)?;
         let times = match stage {
             Stage::Pose => Times { pose: dt, springs: 0.0 },
             Stage::Springs => Times { pose: 0.0, springs: dt },
         };
-        self.run(dt, times, None)
+        let job = Job { times, environment: &self.environment, detail: None };
+        run(&mut self.workers, &mut self.roster, job, None);
+        Ok(())
     }
 
-    fn run(
-        &mut self,
-        dt: f32,
-        times: Times,
-        control: Option<frame::Control<'_>>,
-    ) -> Result<(), Error> {
-        Error::check_not_negative("time step", dt)?;
-        let environment = &self.environment;
-        self.workers.run(&mut self.roster, |model, run, scratch| {
-            frame::advance(model, run, times, control, environment, scratch)
-        });
-        Ok(())
+    /// Lets avatars lose detail by their importance, if they do not yet, and gives the controls of that.
+    ///
+    /// It takes a second palette for each avatar.
+    pub fn enable_detail(&mut self) -> &mut Detail {
+        self.environment.detail.get_or_insert_with(|| {
+            set_has_detail(&mut self.roster, true);
+            Detail::new(Thresholds::default())
+        })
+    }
+
+    /// Simulates every avatar in full again, as at first, and forgets the settings of detail.
+    pub fn disable_detail(&mut self) {
+        if self.environment.detail.take().is_some() {
+            set_has_detail(&mut self.roster, false);
+        }
+    }
+
+    /// The settings of detail, while that is on.
+    #[must_use]
+    pub fn detail(&self) -> Option<&Detail> {
+        self.environment.detail.as_ref()
     }
 
     /// The outputs, one batch per model.
@@ -194,9 +235,9 @@ impl Crowd {
     /// Takes what has happened since the last call. Repeats of one event count once.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.roster.arenas_mut().flat_map(|(arena, ids)| {
-            ids.iter()
-                .zip(&mut arena.state)
-                .flat_map(|(&avatar, state)| std::mem::take(&mut state.layers.news).events(avatar))
+            let fresh =
+                arena.news.all_mut().iter_mut().zip(ids).filter(|(news, _)| !news.is_empty());
+            fresh.flat_map(|(news, &avatar)| std::mem::take(news).events(avatar))
         })
     }
 
@@ -230,10 +271,25 @@ impl Crowd {
 
     /// Takes the time that the kernels have used since the last call, summed over all threads.
     pub fn take_profile(&mut self) -> Profile {
-        self.workers
-            .all()
-            .iter_mut()
-            .fold(Profile::default(), |sum, scratch| sum.plus(&scratch.watch.take()))
+        self.workers.all().fold(Profile::default(), |sum, scratch| sum.plus(&scratch.watch.take()))
+    }
+}
+
+fn run(
+    workers: &mut Workers<Scratch>,
+    roster: &mut Roster<Model, Avatars>,
+    job: Job<'_>,
+    control: Option<&(dyn Fn(&mut AvatarMut<'_>) + Sync)>,
+) {
+    workers.run(roster, |model, run, scratch| {
+        let mut control = control;
+        frame::advance(model, run, job, control.as_mut().map(|control| control as _), scratch);
+    });
+}
+
+fn set_has_detail(roster: &mut Roster<Model, Avatars>, has_detail: bool) {
+    for group in roster.groups_mut() {
+        group.arena.set_has_detail(group.model.rig(), has_detail);
     }
 }
 

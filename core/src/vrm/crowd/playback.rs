@@ -42,12 +42,16 @@ pub enum Event {
 
 /// Events that wait for the host, a bit per layer. So they take no memory, however long they wait.
 #[derive(Clone, Copy, Default)]
-pub(super) struct News {
+pub(crate) struct News {
     ended: u8,
     looped: u8,
 }
 
 impl News {
+    pub(super) fn is_empty(self) -> bool {
+        self.ended | self.looped == 0
+    }
+
     pub(super) fn events(self, avatar: AvatarId) -> impl Iterator<Item = Event> {
         let layers = |bits: u8| {
             (0..(u8::BITS - bits.leading_zeros()) as u8)
@@ -59,7 +63,7 @@ impl News {
 }
 
 /// A clip that an avatar plays.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Playback {
     clip: Clip,
     targets: Box<[Option<u32>]>,
@@ -151,6 +155,13 @@ impl Playback {
         self.mask.has_bit(FACE_BIT) && self.clip.baked().drives(GAZE_LOCAL)
     }
 
+    /// The furthest that it can shift the body from its placement, in metres.
+    #[inline]
+    pub(super) fn travel(&self, rig: &Rig) -> f32 {
+        let baked = self.clip.baked();
+        baked.travel * if baked.moves_hips { rig.body.hips.y.abs() } else { 1.0 }
+    }
+
     fn is_leaving(&self) -> bool {
         self.fade_rate < 0.0
     }
@@ -214,11 +225,10 @@ impl Playback {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Layers {
     /// By layer, and within one the oldest first. Most avatars have one, which then needs no pointer.
     playbacks: SmallVec<[Playback; 1]>,
-    pub(super) news: News,
 }
 
 impl Layers {
@@ -282,11 +292,11 @@ impl Layers {
 
     /// Gives the root motion, in units of the hips' height.
     #[inline]
-    pub(super) fn advance(&mut self, dt: f64) -> Vec3A {
+    pub(super) fn advance(&mut self, dt: f64, news: &mut News) -> Vec3A {
         let (mut travel, mut any_gone) = (Vec3A::ZERO, false);
         let is_gone = |playback: &Playback| playback.is_leaving() && playback.fade == 0.0;
         for playback in &mut self.playbacks {
-            travel += playback.advance(dt, &mut self.news);
+            travel += playback.advance(dt, news);
             any_gone |= is_gone(playback);
         }
         if any_gone {

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 pub enum Kernel {
     /// The host's own closure in [`update_with`](super::Crowd::update_with).
     Control,
+    /// Importance, the choice of a detail level, and the clocks of avatars that are not simulated.
+    Schedule,
     /// Clocks, and clips to a pose.
     Sampling,
     /// Feet on the ground, and IK.
@@ -24,12 +26,15 @@ pub enum Kernel {
     Springs,
     /// Weights to morphs and materials.
     Expressions,
+    /// Outputs between two simulated frames.
+    Blending,
 }
 
 impl Kernel {
     /// Every kernel.
     pub const ALL: &[Self] = &[
         Self::Control,
+        Self::Schedule,
         Self::Sampling,
         Self::Limbs,
         Self::Hierarchy,
@@ -38,6 +43,7 @@ impl Kernel {
         Self::Colliders,
         Self::Springs,
         Self::Expressions,
+        Self::Blending,
     ];
 }
 

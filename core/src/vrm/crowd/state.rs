@@ -4,9 +4,14 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, Quat, Vec3A};
 
-use super::{Gaze, Instance, Reach, life::Life, playback::Layers};
+use super::{
+    Gaze, Instance, Reach,
+    life::Life,
+    momentum::Momentum,
+    playback::{Layers, News},
+};
 use crate::{
-    crowd::{Column, arena},
+    crowd::{Column, Pace, arena},
     lanes::{Lanes, QuatLanes, Vec3Lanes},
     vrm::{
         MaterialValues, Matrix, Placement, SpringSettings,
@@ -17,6 +22,7 @@ use crate::{
 
 arena! {
     /// The avatars of one model.
+    #[derive(Clone)]
     struct Avatars, AvatarRun, AvatarRow {
         state: State,
         /// What the host set for the humanoid.
@@ -34,12 +40,17 @@ arena! {
         palette: [Matrix],
         morphs: [f32],
         materials: [MaterialValues],
+        /// Apart from the state, so that draining events reads two bytes an avatar.
+        news: [News],
+        /// What the outputs are on their way to. They have no width while detail is off.
+        key_palette: [Matrix],
+        key_morphs: [f32],
     }
 }
 
 impl Avatars {
-    pub(super) fn new(rig: &Rig) -> Self {
-        Self {
+    pub(super) fn new(rig: &Rig, has_detail: bool) -> Self {
+        let mut avatars = Self {
             state: Vec::new(),
             bones: Column::new(BONE_ROWS),
             nodes: Column::new(rig.skeleton.input_rows),
@@ -51,11 +62,38 @@ impl Avatars {
             palette: Column::new(rig.slot_count),
             morphs: Column::new(rig.values.morphs().len()),
             materials: Column::new(rig.face.materials.len()),
-        }
+            news: Column::new(1),
+            key_palette: Column::new(0),
+            key_morphs: Column::new(0),
+        };
+        avatars.set_has_detail(rig, has_detail);
+        avatars
+    }
+
+    /// Makes or frees the room for keys.
+    pub(super) fn set_has_detail(&mut self, rig: &Rig, has_detail: bool) {
+        let (rows, capacity) = (self.state.len(), self.state.capacity());
+        let width = |width| if has_detail { width } else { 0 };
+        self.key_palette = Column::with_rows(width(rig.slot_count), rows, capacity);
+        self.key_morphs = Column::with_rows(width(rig.values.morphs().len()), rows, capacity);
+        self.state.iter_mut().for_each(|state| state.pace.end_blend());
     }
 }
 
+impl AvatarRow<'_> {
+    /// Between two calls, a simulation writes to the key and not to what is shown.
+    pub(super) fn swap_outputs_with_key(&mut self) {
+        std::mem::swap(&mut self.palette, &mut self.key_palette);
+        std::mem::swap(&mut self.morphs, &mut self.key_morphs);
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct State {
+    pub(super) pace: Pace,
+    pub(super) momentum: Momentum,
+    /// Whether the last key has morph weights.
+    pub(super) blends_morphs: bool,
     pub(super) placement: Placement,
     pub(super) user_data: u64,
     pub(super) layers: Layers,
@@ -75,7 +113,7 @@ pub(crate) struct State {
     pub(super) extras: Option<Box<Extras>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Extras {
     pub(super) reaches: [Option<Reach>; 4],
     pub(super) life: Life,
@@ -83,6 +121,7 @@ pub(super) struct Extras {
     pub(super) fixed_step: Option<Box<FixedStep>>,
 }
 
+#[derive(Clone)]
 pub(super) struct OwnSprings {
     /// By node, for the joints that the host changed.
     pub(super) settings: HashMap<usize, SpringSettings>,
@@ -91,6 +130,7 @@ pub(super) struct OwnSprings {
 }
 
 /// The springs' own clock, and what lies on either side of a frame that falls between two steps.
+#[derive(Clone)]
 pub(super) struct FixedStep {
     pub(super) step: f32,
     /// Since the last step.
@@ -101,6 +141,7 @@ pub(super) struct FixedStep {
 }
 
 /// The host's inputs that steps within a frame take part of the way.
+#[derive(Clone)]
 pub(super) struct Inputs {
     pub(super) placement: Placement,
     pub(super) hips_offset: Vec3A,
@@ -108,8 +149,11 @@ pub(super) struct Inputs {
 }
 
 impl State {
-    pub(super) fn new(placement: Placement) -> Self {
+    pub(super) fn new(placement: Placement, serial: u32) -> Self {
         Self {
+            pace: Pace::new(serial),
+            momentum: Momentum::at(placement.translation.into()),
+            blends_morphs: false,
             placement,
             user_data: 0,
             layers: Layers::default(),

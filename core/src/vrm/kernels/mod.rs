@@ -1,5 +1,6 @@
 //! One stage of the maths each, from rig tables and input slices to output slices.
 
+pub(super) mod blend;
 pub(super) mod bounds;
 pub(super) mod colliders;
 pub(super) mod constraints;

@@ -2,7 +2,7 @@
 //!
 //! So one key search and one kernel serve steps, slerps and cubics, whatever each track's own times.
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 
 use crate::{
     Fault,
@@ -34,6 +34,12 @@ pub(super) struct Key {
 }
 
 impl Keys {
+    /// How far the point in three columns of the values gets from another.
+    pub(super) fn furthest_from(&self, point: Vec3, first_column: usize) -> f32 {
+        let keys = self.values.chunks_exact(self.width);
+        keys.map(|key| Vec3::from_slice(&key[first_column..]).distance(point)).fold(0.0, f32::max)
+    }
+
     /// `sample` gives the key at a time, or just before it. It changes course only at the tracks' times.
     pub(super) fn bake<'a>(
         tracks: impl Iterator<Item = &'a Track>,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use glam::{Quat, Vec4Swizzles};
+use glam::{Quat, Vec3, Vec4Swizzles};
 
 use super::{GAZE_LOCAL, Keys, NodeRig, Rig, bake::Key};
 use crate::{
@@ -36,6 +36,9 @@ pub(crate) struct BakedClip {
     pub(crate) targets: Box<[Target]>,
     /// Whether its skeleton is unlike a VRM's, so that its feet are held to the ground by default.
     pub(crate) is_foreign: bool,
+    /// The furthest that it shifts the body from rest: in the hips' heights if it `moves_hips`, or
+    /// else in metres.
+    pub(crate) travel: f32,
 }
 
 impl BakedClip {
@@ -70,6 +73,7 @@ pub(crate) fn own_clips(
 fn own_clip(animation: &Animation, rig: &Rig, budget: &Budget) -> Result<BakedClip, Fault> {
     let mut seen = HashSet::new();
     let (mut turns, mut others, mut targets) = (Vec::new(), Vec::new(), Vec::new());
+    let mut shifts = Vec::new();
     for track in animation.tracks.iter().filter(|track| seen.insert((track.node, track.property))) {
         let node = &rig.nodes[track.node];
         let bit = node.input.filter(|&input| input < Bone::COUNT).unwrap_or(OTHER_NODES_BIT);
@@ -91,6 +95,7 @@ fn own_clip(animation: &Animation, rig: &Rig, budget: &Budget) -> Result<BakedCl
             }
         };
         if let Some((indices, bit)) = values {
+            shifts.extend((track.property == Property::Translation).then_some(targets.len()));
             targets.extend(indices.map(|index| Target::Value { index, bit }));
             others.push(track);
         }
@@ -111,9 +116,11 @@ fn own_clip(animation: &Animation, rig: &Rig, budget: &Budget) -> Result<BakedCl
         });
         key
     };
+    let keys = Keys::bake(animation.tracks.iter(), sample, budget)?;
     Ok(BakedClip {
         name: animation.name.clone(),
-        keys: Keys::bake(animation.tracks.iter(), sample, budget)?,
+        travel: shifts.iter().map(|&column| keys.furthest_from(Vec3::ZERO, column)).sum(),
+        keys,
         driven: driven_bits(rows, turns.iter().map(|turn| turn.0)),
         moves_hips: false,
         targets: targets.into(),

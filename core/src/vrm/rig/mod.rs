@@ -32,6 +32,7 @@ mod skeleton;
 mod skins;
 mod springs;
 mod stance;
+mod stature;
 mod units;
 mod values;
 
@@ -50,6 +51,7 @@ pub(crate) use self::{
     skeleton::{Link, Shape, Skeleton, Step},
     skins::SkinJoint,
     springs::{ColliderRow, Forces, Obstacle, ObstacleKind, Pack, SpringRow, Springs, Test},
+    stature::Stature,
     values::ValueLayout,
 };
 pub use self::{
@@ -88,6 +90,7 @@ pub(crate) struct Rig {
     /// Whether the model is 0.x and keeps its file's axes, so that its root has a half turn.
     pub(crate) faces_back: bool,
     pub(crate) slot_count: usize,
+    pub(crate) stature: Stature,
 
     pub(crate) nodes: Box<[NodeRig]>,
     pub(crate) bones: BoneMap,
@@ -123,6 +126,7 @@ impl Rig {
             skeleton: Skeleton::new(model, &nodes, &roles, &plan, skins.rebinds()),
             bones: model.bones.clone(),
             skins: skins.into_joints(),
+            stature: Stature::new(&geometry, &nodes),
             extents: Extents::new(&geometry),
             geometry,
             nodes,

@@ -165,6 +165,7 @@ impl<'a> Source<'a> {
         }
         Ok(BakedClip {
             name: animation.name.clone(),
+            travel: if hips.is_some() { keys.furthest_from(Vec3::Y, 0) } else { 0.0 },
             keys,
             driven: driven_bits(BONE_ROWS, turns.iter().map(|turn| turn.local)),
             moves_hips: hips.is_some(),

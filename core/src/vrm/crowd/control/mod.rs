@@ -66,9 +66,21 @@ impl<'a> AvatarMut<'a> {
         Ok(())
     }
 
-    /// Tells renderers whether to draw it. It is simulated either way.
+    /// Tells renderers whether to draw it. With [detail](crate::vrm::Crowd::enable_detail) on, a hidden
+    /// avatar sleeps unless it has an importance of its own.
     pub fn set_visible(&mut self, visible: bool) {
-        self.row.instance[0].is_visible = visible.into();
+        self.row.instance[0].is_shown = visible.into();
+    }
+
+    /// Sets the height in pixels that it counts as, while [detail](crate::vrm::Crowd::enable_detail) is
+    /// on. At 0 it sleeps, and at infinity it loses nothing, even to a budget. With `None`, as at
+    /// first, the viewpoints decide.
+    ///
+    /// # Errors
+    /// If it is negative or NaN.
+    #[inline]
+    pub fn set_importance(&mut self, importance: Option<f32>) -> Result<(), Error> {
+        self.row.state.pace.set_importance(importance)
     }
 
     /// Sets the linear colour and the alpha that renderers multiply it by.

@@ -111,6 +111,7 @@ impl AvatarMut<'_> {
         match try_inverse(&from_rows(&self.row.palette[usize::from(ROOT_SLOT)])) {
             Some(from_old) => {
                 let jump = root_matrix(rig, placement) * from_old;
+                self.row.state.momentum.carry(&jump);
                 dispatch!(self.simd.level(), simd => springs::carry(simd, &rig.springs, &to_rows(&jump), self.row.tails));
                 self.row
                     .palette

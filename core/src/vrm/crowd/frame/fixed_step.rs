@@ -8,18 +8,40 @@ use fearless_simd::Simd;
 use glam::Vec3A;
 
 use super::{
-    Frame, Times, inputs,
+    Frame, clocks, inputs,
     pass::{Pass, Swing},
 };
-use crate::vrm::{crowd::state::FixedStep, kernels::springs};
+use crate::{
+    crowd::Key,
+    vrm::{crowd::state::FixedStep, kernels::springs},
+};
 
 /// The springs take the last of a longer frame's steps, and miss the rest. Clips miss nothing.
 const MOST_STEPS: f64 = 16.0;
 
 impl<S: Simd> Frame<'_, '_, S> {
-    pub(super) fn advance_in_fixed_steps(&mut self, times: Times, fixed: &mut FixedStep) -> Pass {
+    pub(super) fn advance_with_fixed_step(
+        &mut self,
+        dt: f32,
+        key: &Key,
+        fixed: &mut FixedStep,
+    ) -> Pass {
+        if key.steps <= 1 && self.row.state.momentum.is_warm() {
+            return self.advance_in_fixed_steps(dt, key, fixed);
+        }
+        // Taking every step would save nothing at a low rate, so one move stands for them all.
+        let steps = (key.seconds / fixed.step).round().clamp(1.0, MOST_STEPS as f32);
+        let pass = self.advance_in_one_step(dt, key, steps as u8);
+        fixed.elapsed = 0.0;
+        self.record_bends(fixed);
+        self.record_bends(fixed);
+        inputs::remember_in(self.row, &mut fixed.last_inputs);
+        pass
+    }
+
+    fn advance_in_fixed_steps(&mut self, clips_dt: f32, key: &Key, fixed: &mut FixedStep) -> Pass {
         let rests = self.take_reset();
-        let (step, dt) = (f64::from(fixed.step), f64::from(times.springs));
+        let (step, dt) = (f64::from(fixed.step), f64::from(key.seconds));
         let due = if rests { 0.0 } else { ((fixed.elapsed + dt) / step).floor() };
         fixed.elapsed = (fixed.elapsed + dt) % step;
 
@@ -27,18 +49,24 @@ impl<S: Simd> Frame<'_, '_, S> {
         let mut ahead = 1.0;
         for later_steps in (0..due.min(MOST_STEPS) as u32).rev() {
             let then_ahead = ((fixed.elapsed + f64::from(later_steps) * step) / dt).min(ahead);
-            let travel = self.advance_clips((ahead - then_ahead) * f64::from(times.pose));
+            let travel = clocks::advance_clips(
+                self.rig,
+                self.row,
+                (ahead - then_ahead) * f64::from(clips_dt),
+            );
             let last = &mut fixed.last_inputs.placement.translation;
             *last = (Vec3A::from(*last) + travel).into();
             ahead = then_ahead;
 
-            let pass = self.pose(Some((&fixed.last_inputs, ahead as f32)));
-            self.run_pass(&pass, Swing::Step(fixed.step));
+            let pass = self.pose(Some((&fixed.last_inputs, ahead as f32)), key.has_face);
+            let stride = self.row.state.momentum.stride(fixed.step, 1, key.has_collisions);
+            self.run_pass(&pass, Swing::Step(stride));
             self.record_bends(fixed);
         }
 
-        self.advance_clips(ahead * f64::from(times.pose));
-        let pass = self.pose(None);
+        clocks::advance_clips(self.rig, self.row, ahead * f64::from(clips_dt));
+        let pass = self.pose(None, key.has_face);
+        self.row.state.momentum.travel_to(pass.root.translation.into(), key.seconds);
         if rests {
             self.run_pass(&pass, Swing::Rest);
             self.record_bends(fixed);

@@ -1,35 +1,55 @@
 //! One avatar's frame: clocks, pose, limbs, skeleton with springs, and face.
 
+mod clocks;
 mod fixed_step;
 pub(super) mod inputs;
 mod pass;
+mod turn;
 
 use fearless_simd::{Simd, dispatch};
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec3};
 
 use self::pass::{Pass, Swing};
+pub(super) use self::turn::{Control, advance};
 use super::{
-    AvatarMut, Kernel,
+    Kernel,
     profile::Stopwatch,
-    state::{AvatarRow, AvatarRun, root_matrix, turn_rotation, turn_vector},
+    state::{AvatarRow, root_matrix, turn_rotation},
 };
 use crate::{
-    SimdLevel,
+    Detail, SimdLevel,
+    crowd::Key,
     lanes::{LANES, Vec3Lanes},
     vrm::{
-        Matrix, Model, Placement,
+        Matrix, Placement,
         kernels::{Pose, expressions, limbs, sampling::Mix, springs},
         rig::{Obstacle, Rig, try_inverse},
     },
 };
 
 /// What all avatars of a crowd share.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Environment {
     pub(super) simd: SimdLevel,
     pub(super) wind: Vec3,
     pub(super) colliders: Vec<Obstacle>,
     pub(super) is_profiling: bool,
+    pub(super) detail: Option<Detail>,
+}
+
+impl Environment {
+    pub(super) fn begin_frame(&mut self, times: Times) -> Job<'_> {
+        self.detail.as_mut().map(Detail::begin_frame);
+        Job { times, environment: self, detail: self.detail.as_ref() }
+    }
+}
+
+/// What all tasks of a frame are to do.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub(super) times: Times,
+    pub(super) environment: &'a Environment,
+    pub(super) detail: Option<&'a Detail>,
 }
 
 /// The seconds that pass for each stage.
@@ -39,7 +59,11 @@ pub(super) struct Times {
     pub(super) springs: f32,
 }
 
-pub(super) type Control<'a> = &'a (dyn Fn(&mut AvatarMut<'_>) + Sync);
+impl Times {
+    pub(super) fn both(dt: f32) -> Self {
+        Self { pose: dt, springs: dt }
+    }
+}
 
 /// Memory that one avatar after another uses during its frame, and that so stays in cache.
 #[derive(Default)]
@@ -82,33 +106,12 @@ pub(super) fn start(
     scratch.watch.set_running(false);
     dispatch!(environment.simd.level(), simd => {
         let mut frame = Frame { simd, rig, environment, row, scratch };
-        let mut pass = frame.pose(None);
+        let mut pass = frame.pose(None, true);
         pass.is_constrained = false;
         frame.run_pass(&pass, Swing::Rest);
-        frame.finish(&pass);
+        frame.row.instance[0].note_root(&pass.root);
+        frame.express();
     });
-}
-
-/// Takes each avatar of a run through its whole frame.
-pub(super) fn advance(
-    model: &Model,
-    run: AvatarRun<'_>,
-    times: Times,
-    control: Option<Control<'_>>,
-    environment: &Environment,
-    scratch: &mut Scratch,
-) {
-    let rig = model.rig();
-    scratch.fit(rig, environment);
-    scratch.watch.set_running(environment.is_profiling);
-    for row in run {
-        let mut avatar = AvatarMut::new(model, row, environment.simd);
-        if let Some(control) = control {
-            control(&mut avatar);
-            scratch.watch.lap(Kernel::Control);
-        }
-        dispatch!(environment.simd.level(), simd => Frame { simd, rig, environment, row: &mut avatar.row, scratch }.advance(times));
-    }
 }
 
 /// One avatar with all that its frame needs. This only orders the kernels, which do the work.
@@ -121,70 +124,76 @@ struct Frame<'a, 'row, S> {
 }
 
 impl<S: Simd> Frame<'_, '_, S> {
-    fn advance(&mut self, times: Times) {
-        self.row.instance[0].time += f64::from(times.pose);
-        if let Some(extras) = &mut self.row.state.extras {
-            extras.life.advance(times.pose);
-        }
-        let pass = match self.row.state.extras.as_mut().and_then(|extras| extras.fixed_step.take())
-        {
-            None => self.advance_in_one_step(times),
+    /// `dt` is the time for the clips; the key has that of the springs.
+    fn simulate(&mut self, dt: f32, key: &Key) {
+        let state = &mut *self.row.state;
+        state.momentum.begin(key);
+        let pass = match state.extras.as_mut().and_then(|extras| extras.fixed_step.take()) {
+            None => self.advance_in_one_step(dt, key, key.steps),
             Some(mut fixed) => {
-                let pass = self.advance_in_fixed_steps(times, &mut fixed);
+                let pass = self.advance_with_fixed_step(dt, key, &mut fixed);
                 self.row.state.extras_mut().fixed_step = Some(fixed);
                 pass
             }
         };
-        self.finish(&pass);
+        self.row.instance[0].note_root(&pass.root);
+        if key.has_expressions {
+            self.express();
+        }
     }
 
-    fn advance_in_one_step(&mut self, times: Times) -> Pass {
+    /// The springs make one move, which stands for `steps`.
+    fn advance_in_one_step(&mut self, dt: f32, key: &Key, steps: u8) -> Pass {
+        let (simd, springs) = (self.simd, &self.rig.springs);
         let rests = self.take_reset();
-        let steps = self.row.state.springs_enabled && times.springs > 0.0;
-        let holds = !rests && !steps;
-        if holds {
-            springs::read_bends(
-                self.simd,
-                &self.rig.springs,
-                self.row.palette,
-                &mut self.scratch.bends,
-            );
+        let swing = self.choose_swing(key, steps, rests);
+        if let Some(Swing::Hold | Swing::Hang(Some(_))) = swing {
+            springs::read_bends(simd, springs, self.row.palette, &mut self.scratch.bends);
         }
-        self.advance_clips(times.pose.into());
-        let pass = self.pose(None);
+        clocks::advance_clips(self.rig, self.row, dt.into());
+        let pass = self.pose(None, key.has_face);
+        let seconds = if key.wakes { dt } else { key.seconds };
+        self.row.state.momentum.travel_to(pass.root.translation.into(), seconds);
         if rests {
             self.run_pass(&pass, Swing::Rest);
         }
-        if steps || holds {
-            self.run_pass(&pass, if steps { Swing::Step(times.springs) } else { Swing::Hold });
+        if let Some(swing) = swing {
+            self.run_pass(&pass, swing);
+        }
+        if matches!(swing, Some(Swing::Hold)) && key.steps > 0 {
+            springs::follow(simd, springs, self.row.palette, self.row.tails);
+            self.row.state.momentum.follow(steps);
         }
         pass
     }
 
-    /// Whether the springs go to rest in this frame.
-    fn take_reset(&mut self) -> bool {
-        std::mem::take(&mut self.row.state.must_reset_springs) || !self.row.state.springs_enabled
+    /// What the springs do, after going to rest if they do that.
+    fn choose_swing(&mut self, key: &Key, steps: u8, rests: bool) -> Option<Swing> {
+        let state = &mut *self.row.state;
+        let momentum = &mut state.momentum;
+        if !state.springs_enabled {
+            None
+        } else if !key.has_springs {
+            Some(Swing::Hang(momentum.settle(key.steps)))
+        } else if key.steps > 0 && momentum.is_warm() && !key.follows_gap {
+            Some(Swing::Step(momentum.stride(key.seconds, steps, key.has_collisions)))
+        } else {
+            (!rests).then_some(Swing::Hold)
+        }
     }
 
-    /// Gives the root motion that it added to the placement.
-    fn advance_clips(&mut self, dt: f64) -> Vec3A {
-        let travel = self.row.state.layers.advance(dt);
-        if travel == Vec3A::ZERO {
-            return travel;
+    /// Whether the springs go to rest in this frame.
+    fn take_reset(&mut self) -> bool {
+        let state = &mut *self.row.state;
+        let rests = std::mem::take(&mut state.must_reset_springs) || !state.springs_enabled;
+        if rests {
+            state.momentum.rest();
         }
-        let placement = &mut self.row.state.placement;
-        let travel =
-            placement.to_affine().matrix3 * turn_vector(self.rig, travel * self.rig.body.hips.y);
-        let moved = Vec3A::from(placement.translation) + travel;
-        if !moved.is_finite() {
-            return Vec3A::ZERO;
-        }
-        placement.translation = moved.into();
-        travel
+        rests
     }
 
     /// Fills the scratch pose. With `earlier`, the host's inputs are that share of the way back to older ones.
-    fn pose(&mut self, earlier: Option<(&super::state::Inputs, f32)>) -> Pass {
+    fn pose(&mut self, earlier: Option<(&super::state::Inputs, f32)>, has_gaze: bool) -> Pass {
         let Scratch { pose, mix, watch, .. } = &mut *self.scratch;
         inputs::load(self.rig, self.row, pose);
         let placement = self.row.state.placement;
@@ -194,8 +203,12 @@ impl<S: Simd> Frame<'_, '_, S> {
         let is_gaze_animated = inputs::animate(self.simd, self.rig, self.row.state, mix, pose);
         watch.lap(Kernel::Sampling);
 
-        let pass =
-            Pass { root: root_matrix(self.rig, placement), is_gaze_animated, is_constrained: true };
+        let pass = Pass {
+            root: root_matrix(self.rig, placement),
+            has_gaze,
+            is_gaze_animated,
+            is_constrained: true,
+        };
         let is_grounded = self.scratch.pose.values()[self.rig.values.ground()] > 0.0;
         let reaches = self
             .row
@@ -239,8 +252,8 @@ impl<S: Simd> Frame<'_, '_, S> {
         }
     }
 
-    /// The face, and the flags for a renderer.
-    fn finish(&mut self, pass: &Pass) {
+    /// From the pose's expression weights to morph weights and material values.
+    fn express(&mut self) {
         let (simd, rig, row, pose) = (self.simd, self.rig, &mut *self.row, &mut self.scratch.pose);
         let instance = &mut row.instance[0];
         if let Some(extras) = &row.state.extras {
@@ -258,9 +271,7 @@ impl<S: Simd> Frame<'_, '_, S> {
             row.materials,
         );
 
-        instance.has_morphs =
-            row.morphs.iter().fold(false, |any, &weight| any | (weight != 0.0)).into();
-        instance.is_mirrored = (pass.root.matrix3.determinant() < 0.0).into();
+        instance.note_morphs(row.morphs);
         self.scratch.watch.lap(Kernel::Expressions);
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         Bone, Gaze, Kernel,
         kernels::{
             colliders, constraints, gaze, hierarchy,
-            springs::{self, Influences},
+            springs::{self, Influences, Pulls, Stride},
         },
         rig::{GAZE_LOCAL, ROOT_SLOT, Step, to_rows},
     },
@@ -19,6 +19,8 @@ use crate::{
 /// What goes with the scratch pose.
 pub(super) struct Pass {
     pub(super) root: Affine3A,
+    /// If not, the eyes do as they do with [`Gaze::Off`].
+    pub(super) has_gaze: bool,
     pub(super) is_gaze_animated: bool,
     /// False only at a spawn: springs start from the file's pose, which constraints may not keep.
     pub(super) is_constrained: bool,
@@ -27,10 +29,11 @@ pub(super) struct Pass {
 /// What a pass does with the springs.
 #[derive(Clone, Copy)]
 pub(super) enum Swing {
-    /// Steps them by that many seconds.
-    Step(f32),
+    Step(Stride),
     /// Gives them the scratch bends.
     Hold,
+    /// Lets them hang; or with a share, takes them that far towards it from the scratch bends.
+    Hang(Option<f32>),
     Rest,
     /// Leaves their slots as they are, since only the body is wanted.
     Skip,
@@ -118,6 +121,7 @@ impl<S: Simd> Frame<'_, '_, S> {
         let Some(rig) = &self.rig.gaze else { return };
         let (simd, pose) = (self.simd, &mut self.scratch.pose);
         let angles = match self.row.state.gaze {
+            _ if !pass.has_gaze => None,
             Gaze::Target(point) => {
                 Some(gaze::angles(simd, gaze::towards(rig, self.row.palette, point.into())))
             }
@@ -146,30 +150,33 @@ impl<S: Simd> Frame<'_, '_, S> {
         let Scratch { springs: scratch, bends, watch, .. } = &mut *self.scratch;
         let (packs, collider_rows) = rig.waves[wave].clone();
         let packs = &rig.packs[packs];
+        let own = row.state.extras.as_ref().and_then(|extras| extras.springs.as_deref());
+        let forces = own.map_or(&*rig.forces, |own| &own.forces);
+        let pulls = Pulls { forces, wind: self.environment.wind };
+        let follows_scale = row.state.springs_follow_scale;
+        let scale =
+            || if follows_scale { pass.root.matrix3.determinant().abs().cbrt() } else { 1.0 };
         match swing {
-            Swing::Step(dt) => {
-                colliders::place(
-                    simd,
-                    &rig.colliders[collider_rows.clone()],
-                    row.palette,
-                    &mut scratch.placed[collider_rows],
-                );
-                watch.lap(Kernel::Colliders);
-                let own = row.state.extras.as_ref().and_then(|extras| extras.springs.as_deref());
+            Swing::Step(stride) => {
+                if stride.firmness > 0.0 {
+                    let placed = &mut scratch.placed[collider_rows.clone()];
+                    colliders::place(simd, &rig.colliders[collider_rows], row.palette, placed);
+                    watch.lap(Kernel::Colliders);
+                }
                 let influences = Influences {
-                    dt,
-                    forces: own.map_or(&rig.forces, |own| &own.forces),
-                    scale: if row.state.springs_follow_scale {
-                        pass.root.matrix3.determinant().abs().cbrt()
-                    } else {
-                        1.0
-                    },
-                    wind: self.environment.wind,
+                    stride,
+                    pulls,
+                    scale: scale(),
                     host_colliders: &self.environment.colliders,
                 };
                 springs::step(simd, rig, packs, &influences, scratch, row.tails, row.palette);
             }
             Swing::Hold => springs::hold(simd, rig, packs, bends, row.palette),
+            Swing::Hang(share) => {
+                let from = share.map(|share| (bends.as_slice(), share));
+                let velocity = row.state.momentum.velocity() / scale();
+                springs::hang(simd, rig, packs, &pulls, velocity, from, row.palette);
+            }
             Swing::Rest => springs::rest(simd, rig, packs, row.tails, row.palette),
             Swing::Skip => {}
         }

@@ -1,20 +1,25 @@
 //! `throng bench`. `docs/performance.md` says what a frame holds.
 
+mod frames;
+
 use std::{
     alloc::System,
+    collections::BTreeMap,
     num::NonZeroUsize,
     path::PathBuf,
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::Serialize;
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use throng_core::SimdLevel;
 
+pub(crate) use self::frames::Frames;
 use crate::{
     draw::{DrawFigures, Studio},
+    field::Field,
     output,
     workload::{Casting, Checksum, CrowdOptions, Mode, Workload},
 };
@@ -23,6 +28,8 @@ use crate::{
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 const WARM_UP_FRAMES: usize = 10;
+/// A budget starts from full detail, and needs some frames to find its level.
+const BUDGET_WARM_UP_FRAMES: usize = 60;
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -40,6 +47,15 @@ pub(crate) struct Options {
     /// Load the model once per avatar, to stand for a room where all differ
     #[arg(long)]
     distinct: bool,
+    /// Stand the crowd on a field before one camera, and give it detail by its size on screen
+    #[arg(long)]
+    lod: bool,
+    /// Drop detail until the update takes no more than this; warms up for 60 frames
+    #[arg(long, value_name = "B")]
+    budget_ms: Option<f64>,
+    /// Replace this share of the avatars in each frame
+    #[arg(long, value_name = "PERCENT", default_value_t = 0.0)]
+    churn: f64,
     /// In draw mode, the size in pixels below which detail may be dropped
     #[arg(long, value_name = "PIXELS", default_value_t = 1.0 / 3.0)]
     detail_px: f32,
@@ -66,13 +82,42 @@ struct Figures {
     /// To load one model.
     load_ms: f64,
     checksum: String,
+    /// To despawn an avatar, spawn another, and start its animation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replace_us: Option<f64>,
+    #[serde(flatten)]
+    detail: Option<DetailFigures>,
     #[serde(flatten)]
     draw: Option<DrawFigures>,
+}
+
+/// As of the last frame.
+#[derive(Default, Serialize)]
+struct DetailFigures {
+    allowance: f32,
+    asleep: usize,
+    by_interval: BTreeMap<u32, usize>,
+}
+
+impl Options {
+    fn has_detail(&self) -> bool {
+        self.lod || self.budget_ms.is_some()
+    }
+
+    fn budget(&self) -> Result<Option<Duration>> {
+        let budget = |ms: f64| Duration::try_from_secs_f64(ms / 1000.0).ok().filter(|_| ms > 0.0);
+        self.budget_ms.map(|ms| budget(ms).context("--budget-ms must be above 0")).transpose()
+    }
 }
 
 pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
     ensure!(options.out.is_none() || options.mode == Mode::Draw, "--out needs --mode draw");
     ensure!(options.detail_px >= 0.0, "--detail-px must be 0 or more");
+    ensure!((0.0..=100.0).contains(&options.churn), "--churn must be from 0 to 100");
+    ensure!(
+        options.mode != Mode::Core || !options.has_detail(),
+        "--mode core has no detail levels; use --mode full"
+    );
     let threads = options.threads.map_or(0, NonZeroUsize::get);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let figures = pool.install(|| measure(options, simd))?;
@@ -91,10 +136,14 @@ pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
 fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
     let instances = options.crowd.instances.get();
     let casting = if options.distinct { Casting::Distinct } else { Casting::Copies };
+    let (budget, field) = (options.budget()?, options.lod.then(|| Field::for_crowd(instances)));
     let start = Instant::now();
-    let mut workloads = options.crowd.load(options.mode, casting, simd)?;
+    let mut workloads = options.crowd.load(options.mode, casting, field, simd)?;
     let load_ms = milliseconds(start.elapsed()) / options.crowd.models().len() as f64;
 
+    for workload in workloads.iter_mut().filter(|_| options.has_detail()) {
+        workload.enable_detail()?.set_viewpoints(field.map(Field::viewpoint).as_slice())?;
+    }
     let heap_before = heap_bytes();
     workloads.iter_mut().try_for_each(|workload| workload.populate())?;
     let bytes_per_avatar = heap_bytes().saturating_sub(heap_before) / instances;
@@ -102,9 +151,13 @@ fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
     let mut studio = (options.mode == Mode::Draw)
         .then(|| Studio::new(&workloads, options.detail_px))
         .transpose()?;
-    time_frames(&mut workloads, studio.as_mut(), WARM_UP_FRAMES)?;
+    studio.iter_mut().for_each(|studio| studio.field = field);
+    let churn = options.churn / 100.0 * instances as f64 / workloads.len() as f64;
+    let mut frames = Frames::new(budget, churn);
+    let warm_up = if budget.is_some() { BUDGET_WARM_UP_FRAMES } else { WARM_UP_FRAMES };
+    frames.time(&mut workloads, studio.as_mut(), warm_up)?;
     studio.as_mut().map(Studio::take_figures);
-    let mut times = time_frames(&mut workloads, studio.as_mut(), options.frames.get())?;
+    let mut times = frames.time(&mut workloads, studio.as_mut(), options.frames.get())?;
     times.sort_unstable();
     if let (Some(studio), Some(out)) = (&mut studio, &options.out) {
         output::save_picture(out, &studio.picture()?)?;
@@ -127,26 +180,26 @@ fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
         bytes_per_avatar,
         load_ms,
         checksum: format!("{:016x}", checksum.0),
+        replace_us: frames
+            .time_to_replace()
+            .map(|time| 1000.0 * milliseconds(time) / workloads.len() as f64),
+        detail: options.has_detail().then(|| detail_figures(&mut workloads)).transpose()?,
         draw: studio.as_mut().map(Studio::take_figures),
     })
 }
 
-/// Runs `count` frames, drawn if there is a studio, and gives the time of each.
-pub(crate) fn time_frames(
-    workloads: &mut [Box<dyn Workload>],
-    mut studio: Option<&mut Studio>,
-    count: usize,
-) -> Result<Vec<Duration>> {
-    let mut time_frame = |_| {
-        workloads.iter_mut().try_for_each(|workload| workload.prepare())?;
-        let start = Instant::now();
-        workloads.iter_mut().try_for_each(|workload| workload.frame())?;
-        if let Some(studio) = &mut studio {
-            studio.draw(workloads)?;
+fn detail_figures(workloads: &mut [Box<dyn Workload>]) -> Result<DetailFigures> {
+    let mut figures = DetailFigures { allowance: 1.0, ..DetailFigures::default() };
+    for workload in workloads {
+        figures.allowance = figures.allowance.min(workload.enable_detail()?.allowance());
+        for interval in workload.update_intervals() {
+            match interval {
+                Some(interval) => *figures.by_interval.entry(interval).or_default() += 1,
+                None => figures.asleep += 1,
+            }
         }
-        Ok(start.elapsed())
-    };
-    (0..count).map(&mut time_frame).collect()
+    }
+    Ok(figures)
 }
 
 pub(crate) fn milliseconds(duration: Duration) -> f64 {

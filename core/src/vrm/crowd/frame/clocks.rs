@@ -1,0 +1,34 @@
+//! What goes on in every frame, even for an avatar that sleeps.
+
+use glam::Vec3A;
+
+use crate::vrm::{
+    crowd::state::{AvatarRow, turn_vector},
+    rig::Rig,
+};
+
+/// The clocks of blinking, speech and UV animation.
+#[inline]
+pub(super) fn advance_face(row: &mut AvatarRow<'_>, dt: f32) {
+    row.instance[0].time += f64::from(dt);
+    if let Some(extras) = &mut row.state.extras {
+        extras.life.advance(dt);
+    }
+}
+
+/// Gives the root motion that it added to the placement.
+#[inline]
+pub(super) fn advance_clips(rig: &Rig, row: &mut AvatarRow<'_>, dt: f64) -> Vec3A {
+    let travel = row.state.layers.advance(dt, &mut row.news[0]);
+    if travel == Vec3A::ZERO {
+        return travel;
+    }
+    let placement = &mut row.state.placement;
+    let travel = placement.to_affine().matrix3 * turn_vector(rig, travel * rig.body.hips.y);
+    let moved = Vec3A::from(placement.translation) + travel;
+    if !moved.is_finite() {
+        return Vec3A::ZERO;
+    }
+    placement.translation = moved.into();
+    travel
+}
