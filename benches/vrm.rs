@@ -159,16 +159,33 @@ fn kernels(criterion: &mut Criterion) {
 }
 
 fn churn(criterion: &mut Criterion) {
-    let model = sample();
-    let mut crowd = walkers(&model, 1000, SimdLevel::default(), |_| ());
-    criterion.bench_function("vrm/spawn and despawn", |bencher| {
-        bencher.iter(|| {
-            let first = crowd.batches().next().unwrap().avatars()[0];
-            crowd.spawn(&model, Placement::IDENTITY).unwrap();
-            crowd.despawn(first).unwrap();
+    let (mut group, model) = (criterion.benchmark_group("vrm/spawn and despawn"), sample());
+    for size in [100, 10_000] {
+        let mut crowd = walkers(&model, size, SimdLevel::default(), |_| ());
+        group.bench_function(size.to_string(), |bencher| {
+            bencher.iter(|| {
+                let first = crowd.batches().next().unwrap().avatars()[0];
+                crowd.spawn(&model, Placement::IDENTITY).unwrap();
+                crowd.despawn(first).unwrap();
+            });
         });
-    });
+    }
 }
 
-criterion_group!(benches, frames, levels, kernels, churn);
+/// A frame with every avatar at one importance, from full detail to sleep.
+fn detail(criterion: &mut Criterion) {
+    const SIZE: usize = 1000;
+    let (mut group, model, pool) = (criterion.benchmark_group("vrm/importance"), sample(), pool(1));
+    group.throughput(Throughput::Elements(SIZE as u64));
+    for importance in [256.0, 128.0, 64.0, 32.0, 16.0, 8.0, 1.0, 0.0] {
+        let rate = |avatar: &mut AvatarMut<'_>| avatar.set_importance(Some(importance)).unwrap();
+        let mut crowd = walkers(&model, SIZE, SimdLevel::default(), rate);
+        crowd.enable_detail();
+        group.bench_function(importance.to_string(), |bencher| {
+            bencher.iter_custom(|frames| pool.install(|| time_frames(&mut crowd, frames)))
+        });
+    }
+}
+
+criterion_group!(benches, frames, levels, kernels, detail, churn);
 criterion_main!(benches);

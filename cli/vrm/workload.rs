@@ -1,9 +1,9 @@
 //! The VRM crowds of `bench` and `demo`, with the inputs that three-vrm is timed on.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use anyhow::{Result, ensure};
-use glam::{Quat, Vec2};
+use glam::Quat;
 use throng_core::{
     AvatarId, Detail, Error,
     vrm::{AvatarMut, Clip, Crowd, ExpressionId, Gaze, LoadOptions, Model, Placement, Play},
@@ -126,19 +126,15 @@ fn circle(avatar: &mut AvatarMut<'_>, elapsed: f64, walkers: &[Walker]) -> Resul
     let Walker { center: [x, z], face, .. } = walkers[number];
     // All inputs repeat after a turn, and within one `f32` is precise enough.
     let turns = (STAGGER * number as f64 + elapsed) / TAU;
-    let half_turn = ((turns - f64::from(turns as u32)) * PI) as f32;
-    // Every other wave is a power of this one, which keeps the host's sines out of the figures.
-    let half = Vec2::from_angle(half_turn);
-    let once = half.rotate(half);
-    let thrice = once.rotate(once).rotate(once);
-    let seven_times = thrice.rotate(thrice).rotate(once);
+    let time = ((turns - (turns as u64) as f64) * TAU) as f32;
+    let (sin, cos) = time.sin_cos();
     avatar.set_placement(Placement {
-        rotation: [0.0, half.y, 0.0, half.x],
-        ..Placement::at([x - once.x, 0.0, z + once.y])
+        rotation: Quat::from_rotation_y(time).into(),
+        ..Placement::at([x - cos, 0.0, z + sin])
     })?;
-    for (expression, wave) in face.into_iter().zip([thrice, seven_times]) {
+    for (expression, rate) in face.into_iter().zip([3.0, 7.0]) {
         if let Some(expression) = expression {
-            avatar.set_expression(expression, 0.5 + 0.5 * wave.y)?;
+            avatar.set_expression(expression, 0.5 + 0.5 * (rate * time).sin())?;
         }
     }
     Ok(())
