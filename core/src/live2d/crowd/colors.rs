@@ -21,6 +21,8 @@ pub(super) struct ColorOverrides {
     /// For each part, whether the colour being set goes on to its content. It is kept so that a
     /// host can animate a colour without allocating.
     passes_on: Vec<bool>,
+    /// Whether one has been taken away since the last frame, whose rows still show it.
+    removed: bool,
 }
 
 fn first_part(model: &Model) -> usize {
@@ -31,7 +33,8 @@ impl ColorOverrides {
     /// `entry` may be a drawable's index.
     pub(super) fn set(&mut self, model: &Model, entry: usize, tint: Tint, color: Color) {
         self.colors.resize(first_part(model) + model.parts().len(), [None; 2]);
-        self.colors[entry][tint as usize] = color;
+        let old = std::mem::replace(&mut self.colors[entry][tint as usize], color);
+        self.removed |= old.is_some() && color.is_none();
     }
 
     /// Reaches all below `top`, but a part that is drawn off screen takes it for its whole layer.
@@ -58,6 +61,10 @@ impl ColorOverrides {
 
     pub(super) fn of_part(&self, model: &Model, part: usize, tint: Tint) -> Color {
         self.colors.get(first_part(model) + part)?[tint as usize]
+    }
+
+    pub(super) fn take_removed(&mut self) -> bool {
+        std::mem::take(&mut self.removed)
     }
 
     pub(super) fn apply(&self, drawables: &mut [Appearance], offscreens: &mut [Appearance]) {

@@ -233,6 +233,7 @@ impl Workload for Model {
         const FIXED_NANOSECONDS: usize = 500;
         const NANOSECONDS_PER_QUAD: usize = 12;
         let geometry = &self.rig().geometry;
-        FIXED_NANOSECONDS + NANOSECONDS_PER_QUAD * (geometry.grid_quads + geometry.vertex_quads)
+        FIXED_NANOSECONDS
+            + NANOSECONDS_PER_QUAD * (geometry.steps.moves.len() + geometry.steps.fixed.len())
     }
 }

@@ -8,7 +8,7 @@ use crate::{
         kernels::{
             Values,
             chains::{self, ChainSpace, ChainState},
-            deform::{DeformSpace, Outputs, deform},
+            deform::{Causes, DeformSpace, Outputs, deform},
             effects::breathe,
             expression::Mix,
             lerp, pose,
@@ -238,9 +238,17 @@ impl Runner<'_> {
             part_orders: avatar.part_orders,
             order: avatar.order,
             bounds: &mut avatar.instance[0].bounds,
+            shown: avatar.shown,
+            statuses: avatar.statuses,
+            needs: avatar.needs,
+        };
+        let causes = Causes {
+            parameters: avatar.live,
+            part_opacities: avatar.part_opacities,
+            repaint: avatar.state.colors.take_removed(),
         };
         let (geometry, space) = (&self.rig.geometry, &mut self.scratch.deform);
-        deform(self.simd, geometry, avatar.live, avatar.part_opacities, outputs, space);
+        deform(self.simd, geometry, causes, outputs, space);
         avatar.state.colors.apply(avatar.drawables, avatar.offscreens);
     }
 }

@@ -14,6 +14,7 @@ use crate::{
         Appearance, Instance, Model, Placement,
         kernels::{
             chains::{Clock, Particles},
+            deform::Status,
             effects::{Blink, Gaze},
             pendulum::PendulumState,
         },
@@ -42,6 +43,9 @@ arena! {
         offscreens: [Appearance],
         part_orders: [f32],
         order: [u32],
+        shown: [f32],
+        statuses: [Status],
+        needs: [u64],
     }
 }
 
@@ -134,6 +138,9 @@ impl Avatars {
             offscreens: Column::new(rest.offscreens.len()),
             part_orders: Column::new(rest.part_orders.len()),
             order: Column::new(rest.order.len()),
+            shown: Column::new(rest.shown.len()),
+            statuses: Column::new(rest.statuses.len()),
+            needs: Column::new(rest.needs.len()),
         }
     }
 }
@@ -150,6 +157,9 @@ impl AvatarRow<'_> {
         self.offscreens.copy_from_slice(&rest.offscreens);
         self.part_orders.copy_from_slice(&rest.part_orders);
         self.order.copy_from_slice(&rest.order);
+        self.shown.copy_from_slice(&rest.shown);
+        self.statuses.copy_from_slice(&rest.statuses);
+        self.needs.copy_from_slice(&rest.needs);
 
         let instance = &mut self.instance[0];
         (instance.bounds, instance.serial) = (rest.bounds, serial);

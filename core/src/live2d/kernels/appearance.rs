@@ -6,17 +6,18 @@ use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::{
-    blend::{Blender, clamp},
     deform::Outputs,
     room,
+    tracks::{Tracks, clamp},
 };
 use crate::{
     lanes::Lanes,
     live2d::{
         Appearance,
         rig::{
-            geometry::{Geometry, Mesh, Object},
+            geometry::{Geometry, Mesh},
             keyforms::Track,
+            looks::{Inputs, Looks, Object},
         },
     },
 };
@@ -40,13 +41,22 @@ const FINAL_RANGES: [[Lanes; 2]; 2] = [
 
 /// What geometry has to do for a mesh.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Status {
+pub(crate) enum Status {
     /// It or an ancestor is switched off or out of its keys, so it has no shape.
     #[default]
     Disabled,
     /// Nothing reads its shape in this frame.
     Unused,
-    Needed,
+    /// It is not drawn, but its shape is read.
+    Hidden,
+    Visible,
+}
+
+impl Status {
+    #[inline(always)]
+    pub(super) fn is_placed(self) -> bool {
+        matches!(self, Self::Hidden | Self::Visible)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -69,107 +79,108 @@ struct TinterState {
 pub(super) struct AppearanceSpace {
     parts: Vec<PartState>,
     tinters: Vec<TinterState>,
-    needed_deformers: Vec<bool>,
-    meshes: Vec<Status>,
 }
 
-pub(super) struct Verdict<'a> {
-    /// By slot.
-    pub(super) needed_deformers: &'a [bool],
-    pub(super) meshes: &'a [Status],
-    /// Whether a draw order differs from the last frame's.
+impl AppearanceSpace {
+    pub(super) fn fit(&mut self, looks: &Looks) {
+        room(&mut self.parts, looks.parts.len() + 1);
+        room(&mut self.tinters, looks.tinters.len() + 1);
+    }
+}
+
+/// What differs from the last frame.
+#[derive(Default)]
+pub(super) struct Verdict {
+    pub(super) new_statuses: bool,
     pub(super) reordered: bool,
 }
 
+/// Rewrites the rows that follow any of the `changed` inputs.
 #[simd]
-pub(super) fn resolve<'a, S: Simd>(
+pub(super) fn resolve<S: Simd>(
     _: S,
-    geometry: &Geometry,
-    values: Blender<S>,
-    part_opacities: &[f32],
+    Geometry { looks, meshes, .. }: &Geometry,
+    tracks: &mut Tracks<S>,
+    (changed, part_opacities): (Inputs, &[f32]),
     outputs: &mut Outputs,
-    space: &'a mut AppearanceSpace,
-) -> Verdict<'a> {
-    let mut pass = Pass {
-        values,
-        parts: room(&mut space.parts, geometry.parts.len() + 1),
-        tinters: room(&mut space.tinters, geometry.tinters.len() + 1),
-        reordered: false,
-    };
-    pass.parts[0] = PartState { enabled: true, opacity: 1.0, passed_opacity: 1.0 };
-    pass.tinters[0] = TinterState { enabled: true, tint: cast(NEUTRAL) };
-    let meshes = room(&mut space.meshes, geometry.meshes.len());
-    let needed = room(&mut space.needed_deformers, geometry.deformers.len() + 1);
-    needed.fill(false);
-
-    pass.parts(geometry, part_opacities, outputs.part_orders);
-    pass.offscreens(geometry, outputs.offscreens);
-    pass.tinters(geometry);
-    for ((mesh, row), status) in
-        geometry.meshes.iter().zip(&mut *outputs.drawables).zip(&mut *meshes)
-    {
-        *status = pass.mesh(mesh, row);
-        needed[mesh.parent as usize] |= *status == Status::Needed;
+    AppearanceSpace { parts, tinters }: &mut AppearanceSpace,
+) -> Verdict {
+    parts[0] = PartState { enabled: true, opacity: 1.0, passed_opacity: 1.0 };
+    tinters[0] = TinterState { enabled: true, tint: cast(NEUTRAL) };
+    let mut pass = Pass { tracks, parts, tinters, verdict: Verdict::default() };
+    pass.parts(looks, part_opacities, outputs.part_orders);
+    pass.offscreens(looks, outputs.offscreens);
+    pass.tinters(looks, changed);
+    for (index, inputs) in looks.mesh_inputs.iter().enumerate() {
+        if inputs & changed == 0 {
+            continue;
+        }
+        let mesh = &meshes[index];
+        let status = pass.mesh(&looks.meshes[index], mesh, &mut outputs.drawables[index]);
+        if status != std::mem::replace(&mut outputs.statuses[index], status) {
+            pass.verdict.new_statuses = true;
+            if status == Status::Disabled && mesh.always_needed {
+                // Collapsed to a point, it masks nothing.
+                mesh.quads.of_mut(outputs.vertices).fill(Lanes::default());
+            }
+        }
     }
-    for (index, deformer) in geometry.deformers.iter().enumerate().rev() {
-        needed[deformer.parent as usize] |= needed[index + 1];
-    }
-    Verdict { needed_deformers: needed, meshes, reordered: pass.reordered }
+    pass.verdict
 }
 
-struct Pass<'a, S> {
-    values: Blender<'a, S>,
+struct Pass<'a, 'b, S> {
+    tracks: &'a mut Tracks<'b, S>,
     parts: &'a mut [PartState],
     tinters: &'a mut [TinterState],
-    reordered: bool,
+    verdict: Verdict,
 }
 
-impl<S: Simd> Pass<'_, S> {
+impl<S: Simd> Pass<'_, '_, S> {
     #[inline(always)]
     fn is_enabled(&self, object: &Object) -> bool {
-        self.values.weights.in_range(object.gate)
+        self.tracks.weights.in_range(object.gate)
             & self.parts[object.part as usize].enabled
             & self.tinters[object.tinter as usize].enabled
     }
 
     #[inline(always)]
-    fn own_tint(&self, track: Track) -> f32x8<S> {
-        let tint = self.values.value(track);
+    fn own_tint(&mut self, track: Track) -> f32x8<S> {
+        let tint = self.tracks.value(track);
         if track.shapes.len == 0 {
             return tint;
         }
         let mut lanes = tint.to_array();
         lanes[DRAW_ORDER_LANE] = whole_order(lanes[DRAW_ORDER_LANE]);
-        self.values.shaped(f32x8::load_array(self.values.simd, lanes), track, &SHAPED_RANGE)
+        self.tracks.shaped(f32x8::load_array(self.tracks.simd, lanes), track, &SHAPED_RANGE)
     }
 
     /// Multiply colours and opacities multiply; screen colours give `a + b − a·b`.
     #[inline(always)]
-    fn inherited_tint(&self, object: &Object) -> f32x8<S> {
+    fn inherited_tint(&mut self, object: &Object) -> f32x8<S> {
         const PRODUCT: Lanes = Lanes([1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, 0.0]);
         const SUM: Lanes = Lanes([0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]);
-        let simd = self.values.simd;
+        let simd = self.tracks.simd;
         let (own, parent) =
             (self.own_tint(object.tint), self.tinters[object.tinter as usize].tint.load(simd));
         (own * parent).mul_add(PRODUCT.load(simd), (own + parent) * SUM.load(simd))
     }
 
     #[inline(always)]
-    fn parts(&mut self, geometry: &Geometry, opacities: &[f32], orders: &mut [f32]) {
-        for (index, (part, order)) in geometry.parts.iter().zip(orders).enumerate() {
+    fn parts(&mut self, looks: &Looks, opacities: &[f32], orders: &mut [f32]) {
+        for (index, (part, order)) in looks.parts.iter().zip(orders).enumerate() {
             let enabled = self.is_enabled(&part.object);
             let opacity = opacities[index] * self.parts[part.object.part as usize].passed_opacity;
             let passed_opacity = if part.is_offscreen { 1.0 } else { opacity };
             self.parts[index + 1] = PartState { enabled, opacity, passed_opacity };
 
             let new_order = whole_order(self.own_tint(part.object.tint)[DRAW_ORDER_LANE]);
-            self.reordered |= new_order != std::mem::replace(order, new_order);
+            self.verdict.reordered |= new_order != std::mem::replace(order, new_order);
         }
     }
 
     #[inline(always)]
-    fn offscreens(&self, geometry: &Geometry, rows: &mut [Appearance]) {
-        for (offscreen, row) in geometry.offscreens.iter().zip(rows) {
+    fn offscreens(&mut self, looks: &Looks, rows: &mut [Appearance]) {
+        for (offscreen, row) in looks.offscreens.iter().zip(rows) {
             let part = self.parts[offscreen.part as usize];
             *row = DISABLED;
             if part.enabled {
@@ -180,27 +191,34 @@ impl<S: Simd> Pass<'_, S> {
     }
 
     #[inline(always)]
-    fn tinters(&mut self, geometry: &Geometry) {
-        for (slot, object) in (1..).zip(&geometry.tinters) {
-            let tint = Lanes(self.inherited_tint(object).to_array());
-            self.tinters[slot] = TinterState { enabled: self.is_enabled(object), tint };
+    fn tinters(&mut self, looks: &Looks, changed: Inputs) {
+        for (index, inputs) in looks.tinter_inputs.iter().enumerate() {
+            if inputs & changed != 0 {
+                let object = &looks.tinters[index];
+                let tint = Lanes(self.inherited_tint(object).to_array());
+                self.tinters[index + 1] = TinterState { enabled: self.is_enabled(object), tint };
+            }
         }
     }
 
     #[inline(always)]
-    fn mesh(&mut self, mesh: &Mesh, row: &mut Appearance) -> Status {
-        let (object, last_order) = (&mesh.object, row.draw_order);
+    fn mesh(&mut self, object: &Object, mesh: &Mesh, row: &mut Appearance) -> Status {
+        let last_order = row.draw_order;
         if !self.is_enabled(object) {
             *row = DISABLED;
-            self.reordered |= last_order != DISABLED.draw_order;
+            self.verdict.reordered |= last_order != DISABLED.draw_order;
             return Status::Disabled;
         }
         let tint = clamp(self.inherited_tint(object), &FINAL_RANGES[usize::from(mesh.parent != 0)]);
         *row = cast(tint.to_array());
         row.opacity *= self.parts[object.part as usize].passed_opacity;
         row.draw_order = whole_order(row.draw_order);
-        self.reordered |= row.draw_order != last_order;
-        if row.is_visible() | mesh.always_needed { Status::Needed } else { Status::Unused }
+        self.verdict.reordered |= row.draw_order != last_order;
+        match row.is_visible() {
+            true => Status::Visible,
+            false if mesh.always_needed => Status::Hidden,
+            false => Status::Unused,
+        }
     }
 }
 

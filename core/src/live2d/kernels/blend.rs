@@ -1,110 +1,90 @@
-//! Weighted sums of keyforms, and the blend shapes on top.
+//! Weighted sums of the keyforms of points and pivots, and the blend shapes on top.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
-use super::weights::{Corner, Weights};
-use crate::{
-    lanes::Lanes,
-    live2d::rig::{
-        keyforms::{Keyforms, Track},
-        keys::CONSTANT,
-    },
+use super::{
+    needs::Bits,
+    weights::{Cell, Corner, Weights, corner},
 };
+use crate::{lanes::Lanes, live2d::rig::blends::Blends};
 
-/// One table of keyforms under the weights of one frame.
-#[derive(Clone, Copy)]
-pub(super) struct Blender<'a, S> {
-    pub(super) simd: S,
-    pub(super) table: &'a Keyforms,
-    pub(super) weights: Weights<'a>,
+/// Fills the `needed` slots.
+#[simd]
+pub(super) fn blend<S: Simd>(
+    simd: S,
+    table: &Blends,
+    weights: Weights,
+    needed: Bits,
+    slots: &mut [Lanes],
+) {
+    let (mut cell, vectors) = (Cell::default(), &table.vectors[..]);
+    for sweep in &table.sweeps {
+        weights.find_cell(sweep.binding, &mut cell);
+        for run in needed.runs(sweep.slots) {
+            let first = sweep.first as usize + run.start - sweep.slots.start as usize;
+            let forms = Forms { vectors, first, size: sweep.slots.len as usize };
+            forms.blend(simd, &cell, &mut slots[run]);
+        }
+    }
+    add_shapes(simd, table, weights, slots);
 }
 
-impl<'a, S: Simd> Blender<'a, S> {
-    /// A track of one vector, before its blend shapes.
-    #[inline(always)]
-    pub(super) fn value(&self, track: Track) -> f32x8<S> {
-        let forms = &self.table.vectors[track.first as usize..];
-        if track.binding == CONSTANT {
-            return forms[0].load(self.simd);
+#[inline(always)]
+fn add_shapes<S: Simd>(simd: S, table: &Blends, weights: Weights, slots: &mut [Lanes]) {
+    for shape in &table.shapes {
+        let Some(terms) = weights.shape_terms(shape.driver) else { continue };
+        let targets = shape.slots.of(&table.shape_slots);
+        for term in terms.into_iter().filter(|term| term.weight != 0.0) {
+            let first = shape.first as usize + term.form as usize * targets.len();
+            for (&slot, delta) in targets.iter().zip(&table.vectors[first..]) {
+                let slot = &mut slots[slot as usize];
+                slot.store(delta.load(simd).mul_add(term.weight, slot.load(simd)));
+            }
         }
-        let mut sum = f32x8::splat(self.simd, 0.0);
-        for corner in self.weights.corners(track.binding) {
-            sum = forms[corner.form as usize].load(self.simd).mul_add(corner.weight, sum);
-        }
-        sum
     }
+}
 
-    /// Adds the blend shapes of a track of one vector. Only a track that has some is clamped.
+/// Keyforms that start `size` vectors apart.
+struct Forms<'a> {
+    vectors: &'a [Lanes],
+    first: usize,
+    size: usize,
+}
+
+impl Forms<'_> {
     #[inline(always)]
-    pub(super) fn shaped(&self, mut value: f32x8<S>, track: Track, range: &[Lanes; 2]) -> f32x8<S> {
-        if track.shapes.len == 0 {
-            return value;
-        }
-        for shape in track.shapes.of(&self.table.shapes) {
-            for term in self.weights.shapes[shape.driver as usize] {
-                if term.weight != 0.0 {
-                    let delta = self.form(shape.first, term, 1)[0].load(self.simd);
-                    value = delta.mul_add(term.weight, value);
+    fn blend<S: Simd>(&self, simd: S, cell: &Cell, sum: &mut [Lanes]) {
+        let lowest = Corner { form: cell.lowest, weight: 1.0 };
+        match *cell.slopes() {
+            [] => self.sweep::<S, 1, false>(simd, [lowest], sum),
+            [a] => self.sweep::<S, 2, false>(simd, split(lowest, a), sum),
+            [a, b] => self.sweep::<S, 4, false>(simd, split_twice(lowest, a, b), sum),
+            [a, b, ref rest @ ..] => {
+                let face = |number| split_twice(corner(cell.lowest, rest, number), a, b);
+                self.sweep::<S, 4, false>(simd, face(0), sum);
+                for number in 1..1 << rest.len() {
+                    self.sweep::<S, 4, true>(simd, face(number), sum);
                 }
             }
         }
-        clamp(value, range)
-    }
-
-    /// The keyform at the lower key of every axis, for what cannot be blended.
-    #[inline(always)]
-    pub(super) fn lowest_value(&self, track: Track) -> &'a Lanes {
-        let corner = self.weights.corners(track.binding).first().copied().unwrap_or_default();
-        &self.form(track.first, corner, 1)[0]
-    }
-
-    /// A track of as many vectors as `space`, whose binding is in range. A lone keyform is lent
-    /// and not copied.
-    #[inline(always)]
-    pub(super) fn points(&self, track: Track, space: &'a mut [Lanes]) -> &'a [Lanes] {
-        let size = space.len();
-        match *self.weights.corners(track.binding) {
-            [only] if track.shapes.len == 0 => return self.form(track.first, only, size),
-            [only] => self.sweep::<1, false>(track.first, [only], space),
-            [a, b] => self.sweep::<2, false>(track.first, [a, b], space),
-            [a, b, c, d, ref rest @ ..] => {
-                self.sweep::<4, false>(track.first, [a, b, c, d], space);
-                for &corners in rest.as_chunks().0 {
-                    self.sweep::<4, true>(track.first, corners, space);
-                }
-            }
-            _ => unreachable!("a binding in range has a power of two of corners"),
-        }
-        for shape in track.shapes.of(&self.table.shapes) {
-            for term in self.weights.shapes[shape.driver as usize] {
-                if term.weight != 0.0 {
-                    self.sweep::<1, true>(shape.first, [term], space);
-                }
-            }
-        }
-        space
-    }
-
-    #[inline(always)]
-    fn form(&self, first: u32, corner: Corner, size: usize) -> &'a [Lanes] {
-        &self.table.vectors[first as usize + corner.form as usize * size..][..size]
     }
 
     /// Sums `N` keyforms in one pass over `sum`, to which it adds them if `ONTO`.
     #[inline(always)]
-    fn sweep<const N: usize, const ONTO: bool>(
+    fn sweep<S: Simd, const N: usize, const ONTO: bool>(
         &self,
-        first: u32,
+        simd: S,
         corners: [Corner; N],
         sum: &mut [Lanes],
     ) {
-        let (simd, size) = (self.simd, sum.len());
-        let mut forms = [&self.table.vectors[..0]; N];
+        let mut forms = [&self.vectors[..0]; N];
         for term in 0..N {
-            forms[term] = self.form(first, corners[term], size);
+            let first = self.first + corners[term].form as usize * self.size;
+            forms[term] = &self.vectors[first..first + sum.len()];
         }
         // Plain indices: zipped iterators would stay as calls inside this loop.
-        for index in 0..size {
+        for index in 0..sum.len() {
             let mut total = forms[0][index].load(simd) * corners[0].weight;
             for term in 1..N {
                 total = forms[term][index].load(simd).mul_add(corners[term].weight, total);
@@ -114,7 +94,18 @@ impl<'a, S: Simd> Blender<'a, S> {
     }
 }
 
+/// Shares a corner's weight with its neighbour along `slope`.
 #[inline(always)]
-pub(super) fn clamp<S: Simd>(value: f32x8<S>, [min, max]: &[Lanes; 2]) -> f32x8<S> {
-    value.max(min.load(value.token())).min(max.load(value.token()))
+fn split(Corner { form, weight }: Corner, slope: Corner) -> [Corner; 2] {
+    [
+        Corner { form, weight: weight * (1.0 - slope.weight) },
+        Corner { form: form + slope.form, weight: weight * slope.weight },
+    ]
+}
+
+#[inline(always)]
+fn split_twice(corner: Corner, first: Corner, second: Corner) -> [Corner; 4] {
+    let [lower, upper] = split(corner, second);
+    let ([a, b], [c, d]) = (split(lower, first), split(upper, first));
+    [a, b, c, d]
 }

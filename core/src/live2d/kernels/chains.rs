@@ -210,13 +210,12 @@ impl<S: Simd> Swing<S> {
             [reach[0].mul_add(stretch, self.parent[0]), reach[1].mul_add(stretch, self.parent[1])];
         new[0] = new[0].abs().simd_lt(self.snap).select(zero, new[0]);
 
-        // A delay of 0 keeps the velocity, and so does any overflow, which would last for good.
+        // A delay of 0 leaves no velocity, and nor does an overflow, which would last for good.
         let mobility = row.mobility.load(simd) / delay;
         for axis in 0..2 {
             new[axis] = new[axis].is_finite().select(new[axis], old[axis]);
             let velocity = (new[axis] - old[axis]) * mobility;
-            let kept = particles.velocity[axis].load(simd);
-            particles.velocity[axis].store(velocity.is_finite().select(velocity, kept));
+            particles.velocity[axis].store(velocity.is_finite().select(velocity, zero));
             particles.position[axis].store(new[axis]);
         }
 

@@ -1,61 +1,36 @@
-//! The vertices of the meshes, the glue between them, and the box around them.
+//! The glue between meshes, and the box around them.
 
 use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::{
-    appearance::Status,
-    blend::Blender,
-    spaces::{ObjectSpace, Spaces},
-};
+use super::{appearance::Status, needs::Bits, tracks::Tracks};
 use crate::{
     lanes::Lanes,
-    live2d::{Appearance, Bounds, rig::geometry::Geometry},
+    live2d::{
+        Bounds,
+        rig::{Span, geometry::Geometry},
+    },
 };
-
-#[simd]
-pub(super) fn place<S: Simd>(
-    simd: S,
-    geometry: &Geometry,
-    points: Blender<S>,
-    spaces: Spaces,
-    statuses: &[Status],
-    ObjectSpace { blended, cells }: &mut ObjectSpace,
-    vertices: &mut [Lanes],
-) {
-    for (mesh, status) in geometry.meshes.iter().zip(statuses) {
-        let vertices = mesh.quads.of_mut(vertices);
-        match status {
-            Status::Needed => {
-                let local = points.points(mesh.points, &mut blended[..vertices.len()]);
-                spaces.map_quads(simd, mesh.parent, local, vertices, cells);
-            }
-            // Collapsed to a point, it masks nothing.
-            Status::Disabled if mesh.always_needed => vertices.fill(Lanes::default()),
-            Status::Disabled | Status::Unused => {}
-        }
-    }
-}
 
 /// A vertex may be in several pairs, so they go one by one and in the file's order.
 #[simd]
 pub(super) fn glue<S: Simd>(
     _: S,
     geometry: &Geometry,
-    values: Blender<S>,
+    tracks: &mut Tracks<S>,
     statuses: &[Status],
     vertices: &mut [Lanes],
 ) {
     const SHAPED_RANGE: [Lanes; 2] = [Lanes::splat(0.0), Lanes::splat(1.0)];
     let vertices: &mut [Vec2] = bytemuck::cast_slice_mut(vertices);
     for glue in &geometry.glues {
-        let placed = glue.meshes.iter().all(|&mesh| statuses[mesh as usize] == Status::Needed);
-        if !placed || !values.weights.in_range(glue.gate) {
+        let placed = glue.meshes.iter().all(|&mesh| statuses[mesh as usize].is_placed());
+        if !placed || !tracks.weights.in_range(glue.gate) {
             continue;
         }
-        let intensity =
-            values.shaped(values.value(glue.intensity), glue.intensity, &SHAPED_RANGE)[0];
+        let intensity = tracks.value(glue.intensity);
+        let intensity = tracks.shaped(intensity, glue.intensity, &SHAPED_RANGE)[0];
         for pair in glue.pairs.of(&geometry.glue_pairs) {
             let [a, b] = [pair.vertices[0] as usize, pair.vertices[1] as usize];
             let gap = vertices[b] - vertices[a];
@@ -66,18 +41,11 @@ pub(super) fn glue<S: Simd>(
 }
 
 #[simd]
-pub(super) fn bounds<S: Simd>(
-    simd: S,
-    geometry: &Geometry,
-    drawables: &[Appearance],
-    vertices: &[Lanes],
-) -> Bounds {
+pub(super) fn bounds<S: Simd>(simd: S, visible: Bits, vertices: &[Lanes]) -> Bounds {
     let (mut min, mut max) = (f32x8::splat(simd, f32::MAX), f32x8::splat(simd, f32::MIN));
-    for (mesh, drawable) in geometry.meshes.iter().zip(drawables) {
-        if drawable.is_visible() {
-            for quad in mesh.quads.of(vertices) {
-                (min, max) = (min.min(quad.load(simd)), max.max(quad.load(simd)));
-            }
+    for run in visible.runs(Span::new(0, vertices.len())) {
+        for quad in &vertices[run] {
+            (min, max) = (min.min(quad.load(simd)), max.max(quad.load(simd)));
         }
     }
     let [lows, highs]: [[Vec2; 4]; 2] = bytemuck::cast([min.to_array(), max.to_array()]);

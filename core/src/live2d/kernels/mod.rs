@@ -10,11 +10,14 @@ pub(super) mod expression;
 pub(super) mod hit;
 mod meshes;
 pub(super) mod motion;
+mod needs;
 mod order;
 pub(super) mod pendulum;
 pub(super) mod pose;
+mod prefetch;
 mod quads;
-mod spaces;
+mod rotations;
+mod tracks;
 mod warp;
 mod weights;
 

@@ -8,7 +8,7 @@ use crate::{
         format::{moc::Moc, settings::Settings},
         kernels::{
             Values,
-            deform::{DeformSpace, Outputs, deform},
+            deform::{Causes, DeformSpace, Outputs, Status, deform, need_words},
             pose,
         },
         rig::Rig,
@@ -25,6 +25,9 @@ pub(crate) struct Rest {
     pub(crate) part_orders: Vec<f32>,
     pub(crate) order: Vec<u32>,
     pub(crate) bounds: Bounds,
+    pub(crate) shown: Vec<f32>,
+    pub(crate) statuses: Vec<Status>,
+    pub(crate) needs: Vec<u64>,
 }
 
 impl Rest {
@@ -39,6 +42,9 @@ impl Rest {
             part_orders: vec![f32::NAN; moc.parts.len()],
             order: vec![0; moc.meshes.len() + moc.offscreens.len()],
             bounds: Bounds::default(),
+            shown: vec![f32::NAN; rig.parameters.len() + moc.parts.len()],
+            statuses: vec![Status::default(); moc.meshes.len()],
+            needs: vec![0; need_words(&rig.geometry)],
         };
         rest.take_first_pose(rig);
         rest.take_initial_values(rig, settings, report);
@@ -50,9 +56,17 @@ impl Rest {
             part_orders: &mut rest.part_orders,
             order: &mut rest.order,
             bounds: &mut rest.bounds,
+            shown: &mut rest.shown,
+            statuses: &mut rest.statuses,
+            needs: &mut rest.needs,
+        };
+        let causes = Causes {
+            parameters: &rest.parameters,
+            part_opacities: &rest.part_opacities,
+            repaint: true,
         };
         let (simd, space) = (SimdLevel::default(), &mut DeformSpace::default());
-        deform(simd, &rig.geometry, &rest.parameters, &rest.part_opacities, outputs, space);
+        deform(simd, &rig.geometry, causes, outputs, space);
         rest
     }
 

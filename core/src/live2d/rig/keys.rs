@@ -1,26 +1,29 @@
 //! The tables that turn parameter values into the weights of keyforms.
 
-use super::{Span, parameters::Range};
-use crate::live2d::format::moc::{self, Moc};
+use std::collections::HashMap;
 
-/// The binding with no axes, which is always on its one keyform.
-pub(crate) const CONSTANT: u32 = 0;
-/// A binding that is always out of range. It stands for a switch that the file has turned off.
-pub(crate) const NEVER: u32 = 1;
-const RESERVED_BINDINGS: usize = 2;
+use super::{Span, parameters::Range};
+use crate::{
+    lanes::{LANES, Lanes},
+    live2d::format::moc::{self, Moc},
+};
+
+/// Rows of [`Keys::binding_axes`]. With none, it is always on its one keyform.
+pub(crate) type Binding = Span;
+/// A binding to an axis with no keys. It stands for a switch that the file has turned off.
+const NEVER: Binding = Span { start: 0, len: 1 };
 
 #[derive(Default)]
 pub(crate) struct Keys {
     pub(crate) parameters: Vec<Parameter>,
-    pub(crate) keys: Vec<f32>,
-    pub(crate) axes: Vec<Axis>,
-    /// From the first binding after the reserved ones.
-    pub(crate) bindings: Vec<Span>,
+    pub(crate) packs: Vec<AxisPack>,
+    /// The keys of each pack, one to a row. Infinity follows an axis's last.
+    pub(crate) key_rows: Vec<Lanes>,
     pub(crate) binding_axes: Vec<BindingAxis>,
-    /// Room for the corners of all bindings at once.
-    pub(crate) most_corners: usize,
     pub(crate) shapes: Vec<ShapeDriver>,
     pub(crate) limits: Vec<ShapeLimit>,
+    /// The keys of blend shapes, and the keys and weights of their limits.
+    pub(crate) shape_keys: Vec<f32>,
 }
 
 pub(crate) struct Parameter {
@@ -28,10 +31,12 @@ pub(crate) struct Parameter {
     pub(crate) repeats: bool,
 }
 
-pub(crate) struct Axis {
-    pub(crate) parameter: u32,
-    pub(crate) keys: Span,
-    pub(crate) snap: f32,
+/// Eight axes side by side.
+pub(crate) struct AxisPack {
+    pub(crate) parameters: [u32; LANES],
+    pub(crate) snaps: Lanes,
+    /// At least two.
+    pub(crate) rows: Span,
 }
 
 pub(crate) struct BindingAxis {
@@ -42,15 +47,16 @@ pub(crate) struct BindingAxis {
 
 pub(crate) struct ShapeDriver {
     pub(crate) parameter: u32,
-    pub(crate) keys: Span,
+    /// The value at the base key, where the shape adds nothing.
+    pub(crate) idle_value: f32,
     pub(crate) base_key: u32,
+    pub(crate) keys: Span,
     pub(crate) limits: Span,
 }
 
 pub(crate) struct ShapeLimit {
     pub(crate) parameter: u32,
     pub(crate) keys: Span,
-    /// Also in the table of keys.
     pub(crate) weights: Span,
 }
 
@@ -58,8 +64,10 @@ pub(crate) struct ShapeLimit {
 pub(super) struct KeysBuilder<'a> {
     moc: &'a Moc,
     table: Keys,
-    axes: Vec<Option<u32>>,
-    bindings: Vec<Option<u32>>,
+    /// The parameter and the keys of each compiled axis.
+    axes: Vec<(usize, &'a [f32])>,
+    compiled_axes: Vec<Option<u32>>,
+    bindings: HashMap<Vec<u32>, Binding>,
 }
 
 impl<'a> KeysBuilder<'a> {
@@ -68,75 +76,90 @@ impl<'a> KeysBuilder<'a> {
             range: Range { min: parameter.min, max: parameter.max },
             repeats: parameter.repeats,
         });
-        let mut table =
-            Keys { parameters: parameters.collect(), most_corners: 1, ..Keys::default() };
+        let mut table = Keys { parameters: parameters.collect(), ..Keys::default() };
         moc.shape_drivers.iter().for_each(|driver| table.push_shape(driver));
-        let (axes, bindings) = (vec![None; moc.axes.len()], vec![None; moc.bindings.len()]);
-        Self { moc, table, axes, bindings }
+        table.binding_axes.push(BindingAxis { axis: NEVER.start, stride: 0 });
+        let (axes, compiled_axes) = (vec![(table.undriven(), &[][..])], vec![None; moc.axes.len()]);
+        Self { moc, table, axes, compiled_axes, bindings: HashMap::new() }
     }
 
-    pub(super) fn binding(&mut self, binding: usize) -> u32 {
-        let compiled = self.bindings[binding].unwrap_or_else(|| self.push_binding(binding));
-        self.bindings[binding] = Some(compiled);
-        compiled
-    }
-
-    /// The same, or [`CONSTANT`] if its keys cover the ranges so that it is never outside them.
-    pub(super) fn gate(&mut self, binding: usize) -> u32 {
-        let covers = |&axis: &usize| {
-            let moc::Axis { parameter, keys } = &self.moc.axes[axis];
-            parameter.map(|parameter| &self.moc.parameters[parameter]).is_none_or(|parameter| {
-                parameter.min > keys[0] - parameter.snap
-                    && parameter.max < keys[keys.len() - 1] + parameter.snap
-            })
-        };
-        if self.moc.bindings[binding].iter().all(covers) { CONSTANT } else { self.binding(binding) }
-    }
-
-    fn push_binding(&mut self, binding: usize) -> u32 {
-        let (mut axes, mut stride, mut corners) = (Vec::new(), 1, 1);
-        for &axis in &self.moc.bindings[binding] {
-            let moc::Axis { parameter, keys } = &self.moc.axes[axis];
-            if let Some(parameter) = *parameter {
-                axes.push(BindingAxis { axis: self.axis(axis, parameter), stride });
-                corners *= keys.len().min(2);
+    /// Binds the keyforms of one vector to those axes of the moc's `binding` along which they vary,
+    /// and drops the repeats. An object's parameters seldom all move all of it.
+    pub(super) fn bind(&mut self, binding: usize, forms: &mut Vec<Lanes>) -> Binding {
+        let (moc, mut axes, mut stride) = (self.moc, Vec::new(), 1);
+        for &axis in moc.bindings[binding].iter().filter(|&&axis| moc.axes[axis].keys.len() > 1) {
+            let block = stride * moc.axes[axis].keys.len();
+            let varies = forms.chunks(block).any(|run| run[stride..] != run[..block - stride]);
+            if let Some(parameter) = moc.axes[axis].parameter.filter(|_| varies) {
+                axes.push(self.axis(axis, parameter));
+                stride = block;
+            } else {
+                *forms = forms.chunks(block).flat_map(|run| &run[..stride]).copied().collect();
             }
-            stride *= keys.len() as u32;
         }
-        if axes.is_empty() {
-            return CONSTANT;
-        }
-        self.table.most_corners += corners;
-        self.table.bindings.push(Span::push(&mut self.table.binding_axes, axes));
-        self.table.binding_count() as u32 - 1
+        self.binding(axes)
     }
 
-    fn axis(&mut self, axis: usize, parameter: usize) -> u32 {
-        *self.axes[axis].get_or_insert_with(|| {
-            let keys = self.table.push_keys(&self.moc.axes[axis].keys);
-            let snap = self.moc.parameters[parameter].snap;
-            self.table.axes.push(Axis { parameter: parameter as u32, keys, snap });
-            self.table.axes.len() as u32 - 1
+    /// The axes of the moc's `binding` whose keys a parameter can leave.
+    pub(super) fn gate(&mut self, binding: usize, enabled: bool) -> Binding {
+        let moc = self.moc;
+        let axes = moc.bindings[binding].iter().filter_map(|&axis| {
+            let moc::Axis { parameter, ref keys } = moc.axes[axis];
+            let moc::Parameter { min, max, snap, .. } = moc.parameters[parameter?];
+            let covers = min > keys[0] - snap && max < keys[keys.len() - 1] + snap;
+            parameter.filter(|_| !covers).map(|parameter| self.axis(axis, parameter))
+        });
+        let axes = axes.collect();
+        if enabled { self.binding(axes) } else { NEVER }
+    }
+
+    /// The parameters that a binding reads.
+    pub(super) fn parameters(&self, binding: Binding) -> impl Iterator<Item = usize> {
+        let axes = binding.of(&self.table.binding_axes).iter();
+        axes.map(|axis| self.axes[axis.axis as usize].0).filter(|&own| own != self.table.undriven())
+    }
+
+    fn binding(&mut self, axes: Vec<u32>) -> Binding {
+        *self.bindings.entry(axes).or_insert_with_key(|axes| {
+            let rows = axes.iter().scan(1, |stride, &axis| {
+                let next = *stride * self.axes[axis as usize].1.len() as u32;
+                Some(BindingAxis { axis, stride: std::mem::replace(stride, next) })
+            });
+            Span::push(&mut self.table.binding_axes, rows)
         })
     }
 
-    pub(super) fn finish(self) -> Keys {
+    fn axis(&mut self, axis: usize, parameter: usize) -> u32 {
+        *self.compiled_axes[axis].get_or_insert_with(|| {
+            self.axes.push((parameter, &self.moc.axes[axis].keys));
+            self.axes.len() as u32 - 1
+        })
+    }
+
+    pub(super) fn finish(mut self) -> Keys {
+        self.axes.resize(self.axes.len().next_multiple_of(LANES), self.axes[0]);
+        for axes in self.axes.as_chunks::<LANES>().0 {
+            let rows = 0..axes.iter().map(|(_, keys)| keys.len()).fold(2, usize::max);
+            let row = |row| Lanes(axes.map(|(_, keys)| *keys.get(row).unwrap_or(&f32::INFINITY)));
+            let snap = |index: usize| self.moc.parameters.get(index).map_or(0.0, |own| own.snap);
+            self.table.packs.push(AxisPack {
+                parameters: axes.map(|(parameter, _)| parameter as u32),
+                snaps: Lanes(axes.map(|(parameter, _)| snap(parameter))),
+                rows: Span::push(&mut self.table.key_rows, rows.map(row)),
+            });
+        }
         self.table
     }
 }
 
 impl Keys {
-    pub(crate) fn binding_count(&self) -> usize {
-        RESERVED_BINDINGS + self.bindings.len()
-    }
-
     /// The slot after the parameters' values, which always holds 0.
     pub(crate) fn undriven(&self) -> usize {
         self.parameters.len()
     }
 
     fn push_keys(&mut self, keys: &[f32]) -> Span {
-        Span::push(&mut self.keys, keys.iter().copied())
+        Span::push(&mut self.shape_keys, keys.iter().copied())
     }
 
     fn push_shape(&mut self, driver: &moc::ShapeDriver) {
@@ -154,8 +177,9 @@ impl Keys {
         };
         let shape = ShapeDriver {
             parameter: parameter as u32,
-            keys: self.push_keys(keys),
+            idle_value: keys.get(driver.base_key).copied().unwrap_or(f32::NAN),
             base_key: driver.base_key as u32,
+            keys: self.push_keys(keys),
             limits: Span::push(&mut self.limits, limits),
         };
         self.shapes.push(shape);

@@ -139,27 +139,16 @@ impl Chains {
     }
 
     fn push_all(&mut self, chains: &[file::Chain], parameters: &Parameters, report: &mut Report) {
-        let mut lane = 0;
-        // For each parameter, the number of packs that there were when a chain last wrote it.
-        let mut written_by = vec![0; parameters.len()];
-        for (index, chain) in chains.iter().enumerate() {
-            let mut sources =
-                chain.input.iter().filter_map(|link| parameters.find(&link.parameter.id));
-            let is_fed = sources.any(|source| written_by[source as usize] == self.packs.len());
-            if lane == LANES || is_fed || self.packs.is_empty() {
-                self.open_pack();
-                lane = 0;
+        for members in packs(chains, parameters) {
+            self.open_pack();
+            for (lane, index) in members.enumerate() {
+                let mut skipped = |link: &file::Link| {
+                    let place = format_args!("PhysicsSettings[{index}], {:?}", link.parameter.id);
+                    let problem = "its parameter, type or particle does not exist; it is ignored";
+                    report.warn(place, problem);
+                };
+                self.push_chain(&chains[index], lane, parameters, &mut skipped);
             }
-            let first_output = self.outputs.len();
-            let mut skipped = |link: &file::Link| {
-                let place = format_args!("PhysicsSettings[{index}], {:?}", link.parameter.id);
-                report.warn(place, "its parameter, type or particle does not exist; it is ignored");
-            };
-            self.push_chain(chain, lane, parameters, &mut skipped);
-            for output in &self.outputs[first_output..] {
-                written_by[output.parameter as usize] = self.packs.len();
-            }
-            lane += 1;
         }
     }
 
@@ -205,6 +194,33 @@ impl Chains {
         }
         pack.outputs.len = self.outputs.len() as u32 - pack.outputs.start;
     }
+}
+
+/// Cuts the chains into the packs that take the least work: a pack costs as much as its longest.
+fn packs(chains: &[file::Chain], parameters: &Parameters) -> Vec<std::ops::Range<usize>> {
+    let find = |link: &file::Link| parameters.find(&link.parameter.id).map(|at| at as usize);
+    // By parameter, the chain after the last one that wrote it.
+    let mut written_before = vec![0; parameters.len()];
+    // By chain, the first that may share its pack.
+    let mut earliest = Vec::new();
+    // By number of chains: their least cost, and where their last pack then starts.
+    let mut best = vec![(0, 0)];
+    for (index, chain) in chains.iter().enumerate() {
+        let feeders = chain.input.iter().filter_map(find).map(|source| written_before[source]);
+        earliest.push(feeders.max().unwrap_or(0));
+        chain.output.iter().filter_map(find).for_each(|target| written_before[target] = index + 1);
+
+        let starts = (index + 1).saturating_sub(LANES)..=index;
+        let starts = starts.filter(|&start| earliest[start..].iter().all(|&first| first <= start));
+        let rows =
+            |start| chains[start..=index].iter().map(|own| own.vertices.len()).fold(1, usize::max);
+        let cheapest = starts.map(|start| (best[start].0 + rows(start), start)).min();
+        best.push(cheapest.expect("a chain can be a pack of its own"));
+    }
+    let ends = std::iter::successors(Some(chains.len()), |&end| Some(best[end].1));
+    let mut packs: Vec<_> = ends.take_while(|&end| end > 0).map(|end| best[end].1..end).collect();
+    packs.reverse();
+    packs
 }
 
 impl Input {
