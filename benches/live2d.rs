@@ -2,7 +2,7 @@
 //!
 //! `THRONG_BENCH_LIVE2D` names a model to time in place of the sample.
 
-use std::env;
+use std::{env, time::Instant};
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -64,7 +64,14 @@ fn stages(criterion: &mut Criterion, model: &Model) {
     let mut time = |name: String, model: &Model, stage, simd| {
         group.bench_function(name, |bencher| {
             let mut crowd = busy_crowd(model, STAGE_AVATARS, simd);
-            pool(1).install(|| bencher.iter(|| crowd.run_stage(stage, DT)));
+            let mut frame = |_| {
+                // Or else there would be nothing new to deform.
+                crowd.animate(DT).unwrap();
+                let start = Instant::now();
+                crowd.run_stage(stage, DT).unwrap();
+                start.elapsed()
+            };
+            pool(1).install(|| bencher.iter_custom(|frames| (0..frames).map(&mut frame).sum()));
         });
     };
     for stage in [Motion, Blink, Expression, LookAt, Breath, Pose, LipSync] {

@@ -7,9 +7,9 @@ use glam::Vec2;
 use serde_json::{Value, json};
 use throng_core::{
     SimdLevel,
-    live2d::{Appearance, Avatar, Play, Stage},
+    live2d::{Appearance, Avatar, Model, Play, Stage, Tint},
 };
-use throng_samples::live2d::{Design, Mesh, Parameter, SETTINGS, package};
+use throng_samples::live2d::{Design, Form, Keyed, Mesh, Parameter, SETTINGS, package};
 
 use crate::{
     support::*,
@@ -28,13 +28,49 @@ fn random_value(random: &mut Rng) -> f32 {
     }
 }
 
+/// As in real models, and unlike in random ones: few meshes lie in each grid, and much of an object
+/// stays the same along its first axis, or along all.
+fn thinned(mut design: Design, random: &mut Rng) -> Design {
+    let deformers = design.deformers.iter_mut().map(|deformer| &mut deformer.object);
+    for object in deformers.chain(design.meshes.iter_mut().map(|mesh| &mut mesh.object)) {
+        let Keyed { axes, forms, .. } = &mut object.keyed;
+        let first_keys = axes.first().map_or(1, |axis| axis.keys.len());
+        let (alike, still) = ([first_keys, forms.len()][random.usize(..2)], random.usize(..30));
+        for run in forms.chunks_mut(alike) {
+            let first = run[0].clone();
+            for form in run {
+                let still = still.min(first.points.len());
+                *form = Form {
+                    points: [&first.points[..still], &form.points[still..]].concat(),
+                    ..first
+                };
+            }
+        }
+    }
+    for mesh in &mut design.meshes {
+        let corner = [random.f32(), random.f32()];
+        for point in mesh.object.keyed.forms.iter_mut().flat_map(|form| &mut form.points) {
+            *point = [0, 1].map(|axis| 0.8 * corner[axis] + 0.2 * point[axis]);
+        }
+    }
+    design
+}
+
+fn random_model(seed: u64) -> (Design, u8, Model) {
+    let version = (seed % 7) as u8;
+    let mut design = Design::random(seed, version);
+    if seed % 2 == 1 {
+        design = thinned(design, &mut Rng::with_seed(seed));
+    }
+    let model = load(package(if version == 0 { design.moc(11) } else { design.moc3(version) }));
+    (design, version, model)
+}
+
 #[test]
 fn deformation_matches_its_twin() {
     let (mut visible, mut hidden) = (0, 0);
-    for seed in 0..210 {
-        let version = (seed % 7) as u8;
-        let design = Design::random(seed, version);
-        let model = load(package(if version == 0 { design.moc(11) } else { design.moc3(version) }));
+    for seed in 0..280 {
+        let (design, version, model) = random_model(seed);
         let mut solos: Vec<_> =
             SimdLevel::available().map(|level| Solo::at_level(&model, level)).collect();
         let mut random = Rng::with_seed(seed);
@@ -60,6 +96,49 @@ fn deformation_matches_its_twin() {
         }
     }
     assert!(visible > 5000 && hidden > 1000, "the models must show both: {visible} and {hidden}");
+}
+
+/// A frame skips what it believes unchanged, so one input at a time changes here.
+#[test]
+fn a_frame_does_not_depend_on_the_frames_before_it() {
+    for seed in 0..70 {
+        let ((_, _, model), mut random) = (random_model(seed), Rng::with_seed(seed));
+        let mut veteran = Solo::new(&model);
+        for frame in 0..40 {
+            let mut avatar = veteran.control();
+            let part = random.choice(model.parts()).unwrap().id;
+            let parameter = random.choice(model.parameters()).unwrap().id;
+            match random.u8(..8) {
+                0 => avatar.set_part_opacity(part, f32::from(random.bool())).unwrap(),
+                1 => {
+                    avatar.set_part_color(part, Tint::Screen, Some([0.5; 3])).unwrap();
+                    avatar.run_stage(Stage::Deform, 0.0).unwrap();
+                    avatar.set_part_color(part, Tint::Screen, None).unwrap();
+                }
+                _ => avatar.set_parameter(parameter, random_value(&mut random)).unwrap(),
+            }
+            veteran.crowd.deform();
+
+            let (mut novice, veteran) = (Solo::new(&model), veteran.read());
+            novice.crowd.set_live_parameters(&[novice.id], veteran.parameters()).unwrap();
+            for (part, &opacity) in model.parts().iter().zip(veteran.part_opacities()) {
+                novice.control().set_part_opacity(part.id, 0.5).unwrap();
+                novice.crowd.deform();
+                novice.control().set_part_opacity(part.id, opacity).unwrap();
+            }
+            novice.crowd.deform();
+            assert!(picture(veteran) == picture(novice.read()), "seed {seed}, frame {frame}");
+        }
+    }
+}
+
+/// All that a renderer reads.
+fn picture(avatar: Avatar<'_>) -> impl PartialEq + use<'_> {
+    let masks = avatar.model().mask_sets().iter().flatten();
+    let masks = masks.map(|&mask| avatar.model().drawables()[mask].id);
+    let vertices = avatar.visible_drawables().chain(masks).map(|id| avatar.drawable_vertices(id));
+    let rows = (avatar.drawables(), avatar.offscreens(), avatar.order(), avatar.instance().bounds);
+    (rows, vertices.collect::<Vec<_>>())
 }
 
 fn compare(avatar: Avatar, twin: &Frame, seed: u64) {

@@ -234,6 +234,6 @@ impl Workload for Model {
         const NANOSECONDS_PER_QUAD: usize = 12;
         let geometry = &self.rig().geometry;
         FIXED_NANOSECONDS
-            + NANOSECONDS_PER_QUAD * (geometry.steps.moves.len() + geometry.steps.fixed.len())
+            + NANOSECONDS_PER_QUAD * (geometry.steps.moves.len() + geometry.steps.anchored.len())
     }
 }

@@ -7,6 +7,7 @@ use fearless_simd_macros::simd;
 
 use super::{
     deform::Outputs,
+    prefetch::prefetch,
     room,
     tracks::{Tracks, clamp},
 };
@@ -98,23 +99,25 @@ pub(super) struct Verdict {
 /// Rewrites the rows that follow any of the `changed` inputs.
 #[simd]
 pub(super) fn resolve<S: Simd>(
-    _: S,
+    simd: S,
     Geometry { looks, meshes, .. }: &Geometry,
     tracks: &mut Tracks<S>,
     (changed, part_opacities): (Inputs, &[f32]),
     outputs: &mut Outputs,
     AppearanceSpace { parts, tinters }: &mut AppearanceSpace,
 ) -> Verdict {
+    let stale = looks.mesh_inputs.iter().enumerate().filter(|&(_, inputs)| inputs & changed != 0);
+    let stale = stale.map(|(index, _)| index);
+    for index in stale.clone() {
+        prefetch(simd, outputs.drawables.as_ptr(), index);
+    }
     parts[0] = PartState { enabled: true, opacity: 1.0, passed_opacity: 1.0 };
     tinters[0] = TinterState { enabled: true, tint: cast(NEUTRAL) };
     let mut pass = Pass { tracks, parts, tinters, verdict: Verdict::default() };
     pass.parts(looks, part_opacities, outputs.part_orders);
     pass.offscreens(looks, outputs.offscreens);
     pass.tinters(looks, changed);
-    for (index, inputs) in looks.mesh_inputs.iter().enumerate() {
-        if inputs & changed == 0 {
-            continue;
-        }
+    for index in stale {
         let mesh = &meshes[index];
         let status = pass.mesh(&looks.meshes[index], mesh, &mut outputs.drawables[index]);
         if status != std::mem::replace(&mut outputs.statuses[index], status) {

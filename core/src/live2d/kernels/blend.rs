@@ -7,17 +7,37 @@ use super::{
     needs::Bits,
     weights::{Cell, Corner, Weights, corner},
 };
-use crate::{lanes::Lanes, live2d::rig::blends::Blends};
+use crate::{
+    lanes::Lanes,
+    live2d::rig::blends::{Blends, Source},
+};
+
+/// The vectors of one frame, each in its parent's space.
+#[derive(Clone, Copy)]
+pub(super) struct Blended<'a> {
+    slots: &'a [Lanes],
+    constants: &'a [Lanes],
+}
+
+impl<'a> Blended<'a> {
+    #[inline(always)]
+    pub(super) fn get(self, source: Source) -> &'a Lanes {
+        match self.slots.get(source as usize) {
+            Some(slot) => slot,
+            None => &self.constants[!source as usize],
+        }
+    }
+}
 
 /// Fills the `needed` slots.
 #[simd]
-pub(super) fn blend<S: Simd>(
+pub(super) fn blend<'a, S: Simd>(
     simd: S,
-    table: &Blends,
+    table: &'a Blends,
     weights: Weights,
     needed: Bits,
-    slots: &mut [Lanes],
-) {
+    slots: &'a mut [Lanes],
+) -> Blended<'a> {
     let (mut cell, vectors) = (Cell::default(), &table.vectors[..]);
     for sweep in &table.sweeps {
         weights.find_cell(sweep.binding, &mut cell);
@@ -28,6 +48,7 @@ pub(super) fn blend<S: Simd>(
         }
     }
     add_shapes(simd, table, weights, slots);
+    Blended { slots, constants: &table.constants }
 }
 
 #[inline(always)]

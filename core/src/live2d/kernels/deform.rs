@@ -153,26 +153,25 @@ fn place_vertices<S: Simd>(
     PointSpace { slots, banks, rotations, quads }: &mut PointSpace,
 ) {
     let (simd, steps) = (tracks.simd, &geometry.steps);
-    blend(simd, &geometry.blends, tracks.weights, needs.slots, slots);
-    rotations::prepare(simd, steps, slots, rotations);
+    let blended = blend(simd, &geometry.blends, tracks.weights, needs.slots, slots);
+    rotations::prepare(simd, steps, blended, rotations);
     let ahead = &mut Lookahead::new(vertices);
     for step in &steps.of_deformers {
         match *step {
             Step::Rotations(members) => {
-                let pivots = (&slots[..], needs.slots);
-                rotations::resolve(simd, (steps, members), tracks, pivots, banks, rotations);
+                rotations::resolve(simd, steps, members, tracks, needs.rotations, banks, rotations);
             }
             Step::Grids { ref step, bank } => {
                 let [even, odd] = banks;
                 let (bank, targets) = if bank == 0 { (odd, even) } else { (even, odd) };
-                let sources = Sources { steps, needs, slots, rigids: &rotations.rigids, bank };
+                let sources = Sources { steps, needs, blended, rigids: &rotations.rigids, bank };
                 quads::map(simd, step, &sources, targets, quads, ahead);
             }
         }
     }
     for step in &steps.of_meshes {
         let bank = &banks[step.lattice.map_or(0, |lattice| lattice.bank.into())];
-        let sources = Sources { steps, needs, slots, rigids: &rotations.rigids, bank };
+        let sources = Sources { steps, needs, blended, rigids: &rotations.rigids, bank };
         quads::map(simd, step, &sources, vertices, quads, ahead);
     }
 }

@@ -33,9 +33,9 @@ pub(super) fn glue<S: Simd>(
         let intensity = tracks.shaped(intensity, glue.intensity, &SHAPED_RANGE)[0];
         for pair in glue.pairs.of(&geometry.glue_pairs) {
             let [a, b] = [pair.vertices[0] as usize, pair.vertices[1] as usize];
-            let gap = vertices[b] - vertices[a];
-            vertices[a] += gap * (pair.weights[0] * intensity);
-            vertices[b] -= gap * (pair.weights[1] * intensity);
+            let (from, to) = (vertices[a], vertices[b]);
+            let gap = (to - from) * intensity;
+            (vertices[a], vertices[b]) = (from + gap * pair.weights[0], to - gap * pair.weights[1]);
         }
     }
 }

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::{appearance::Status, room};
-use crate::live2d::rig::{Span, geometry::Geometry, steps::Quads};
+use crate::live2d::rig::{Span, blends::Source, geometry::Geometry, steps::Quads};
 
 const WORD: usize = u64::BITS as usize;
 /// No [run](Bits::runs) is longer.
@@ -18,15 +18,22 @@ pub(super) struct Needs<'a> {
     /// By slot of the blends.
     pub(super) slots: Bits<'a>,
     pub(super) moves: Bits<'a>,
-    pub(super) fixed: Bits<'a>,
+    pub(super) anchored: Bits<'a>,
+    pub(super) rotations: Bits<'a>,
     /// By quad of the vertices: whether it is drawn.
     pub(super) visible: Bits<'a>,
 }
 
-fn sizes(geometry: &Geometry) -> [usize; 4] {
+fn sizes(geometry: &Geometry) -> [usize; 5] {
     let steps = &geometry.steps;
-    [geometry.blends.slots, steps.moves.len(), steps.fixed.len(), geometry.vertex_quads]
-        .map(|bits| bits.div_ceil(WORD))
+    [
+        geometry.blends.slots,
+        steps.moves.len(),
+        steps.anchored.len(),
+        steps.rotations.len(),
+        geometry.vertex_quads,
+    ]
+    .map(|bits| bits.div_ceil(WORD))
 }
 
 /// How many words an avatar's needs take.
@@ -36,9 +43,9 @@ pub(crate) fn word_count(geometry: &Geometry) -> usize {
 
 impl<'a> Needs<'a> {
     pub(super) fn new(geometry: &Geometry, mut words: &'a [u64]) -> Self {
-        let [slots, moves, fixed, visible] =
+        let [slots, moves, anchored, rotations, visible] =
             sizes(geometry).map(|size| Bits(words.split_off(..size).expect(ENOUGH_WORDS)));
-        Self { slots, moves, fixed, visible }
+        Self { slots, moves, anchored, rotations, visible }
     }
 }
 
@@ -62,11 +69,11 @@ pub(super) fn find(
     let (steps, deformers) = (&geometry.steps, space.fit(geometry));
     words.fill(0);
     deformers.fill(false);
-    let [slots, moves, fixed, visible] =
+    let [slots, moves, anchored, rotations, visible] =
         sizes(geometry).map(|size| words.split_off_mut(..size).expect(ENOUGH_WORDS));
     let mut need = |quads: Quads| {
         insert(moves, quads.moves);
-        insert(fixed, quads.fixed);
+        insert(anchored, quads.anchored);
     };
 
     for ((mesh, &quads), status) in geometry.meshes.iter().zip(&steps.meshes).zip(statuses) {
@@ -83,13 +90,22 @@ pub(super) fn find(
             deformers[deformer.parent as usize] = true;
             need(deformer.quads);
             if let Some(rotation) = deformer.rotation {
-                insert(slots, Span { start: steps.rotations[rotation as usize].source, len: 1 });
+                insert(rotations, Span { start: rotation, len: 1 });
             }
         }
     }
-    for run in Bits(moves).runs(Span::new(0, steps.moves.len())) {
-        for quad in &steps.moves[run] {
-            slots[quad.source as usize / WORD] |= 1 << (quad.source as usize % WORD);
+    insert_sources(slots, Bits(moves), &steps.moves, |quad| quad.source);
+    insert_sources(slots, Bits(anchored), &steps.anchored, |quad| quad.source);
+    insert_sources(slots, Bits(rotations), &steps.rotations, |rotation| rotation.source);
+}
+
+fn insert_sources<T>(slots: &mut [u64], needed: Bits, rows: &[T], source: impl Fn(&T) -> Source) {
+    for run in needed.runs(Span::new(0, rows.len())) {
+        for slot in rows[run].iter().map(|row| source(row) as usize) {
+            // A constant lies beyond all slots.
+            if let Some(word) = slots.get_mut(slot / WORD) {
+                *word |= 1 << (slot % WORD);
+            }
         }
     }
 }

@@ -7,10 +7,10 @@ use crate::lanes::Lanes;
 /// Vectors in a line of the cache.
 pub(super) const LINE: usize = 2;
 
-/// Asks for the line that holds `vectors[index]`. An index out of range does no harm.
+/// Asks for the line that holds `items[index]`. An index out of range does no harm.
 #[inline(always)]
-pub(super) fn prefetch<S: Simd>(simd: S, vectors: *const Lanes, index: usize) {
-    let address = vectors.wrapping_add(index);
+pub(super) fn prefetch<S: Simd, T>(simd: S, items: *const T, index: usize) {
+    let address = items.wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

@@ -7,6 +7,7 @@ use fearless_simd_macros::simd;
 use glam::Vec2;
 
 use super::{
+    blend::Blended,
     needs::{LONGEST_RUN, Needs},
     prefetch::{LINE, Lookahead, prefetch},
     rotations::Rigid,
@@ -16,7 +17,7 @@ use crate::{
     lanes::Lanes,
     live2d::rig::{
         keyforms::POINTS_PER_QUAD,
-        steps::{Lattice, Located, Move, QuadStep, Steps},
+        steps::{Lattice, Move, QuadStep, Steps},
     },
 };
 
@@ -27,10 +28,19 @@ type Quad = [Vec2; POINTS_PER_QUAD];
 pub(super) struct Sources<'a> {
     pub(super) steps: &'a Steps,
     pub(super) needs: Needs<'a>,
-    pub(super) slots: &'a [Lanes],
+    pub(super) blended: Blended<'a>,
     pub(super) rigids: &'a [Rigid],
     /// The one with the step's parents. It has at least [`bank_size`] vectors.
     pub(super) bank: &'a [Lanes],
+}
+
+/// A quad in the cells of a grid.
+#[derive(Clone, Copy, Default)]
+struct Located {
+    /// How far each point is across its cell, and then how far down.
+    fractions: Lanes,
+    /// Each cell's top left node in the bank.
+    nodes: [u32; POINTS_PER_QUAD],
 }
 
 /// Room for one run.
@@ -74,11 +84,11 @@ pub(super) fn map<S: Simd>(
 
 #[simd]
 fn map_rigidly<S: Simd>(simd: S, step: &QuadStep, sources: &Sources, targets: &mut [Vec2]) {
-    let &Sources { steps, needs, slots, rigids, .. } = sources;
+    let &Sources { steps, needs, blended, rigids, .. } = sources;
     for run in needs.moves.runs(step.quads.moves) {
         for quad in &steps.moves[run] {
             let rigid = &rigids[quad.parent as usize];
-            let (x, y) = split_coordinates(slots[quad.source as usize].load(simd));
+            let (x, y) = split_coordinates(blended.get(quad.source).load(simd));
             let row = y.mul_add(repeat(simd, rigid.y_axis), repeat(simd, rigid.origin));
             *quad_at(targets, quad.target) =
                 bytemuck::cast(x.mul_add(repeat(simd, rigid.x_axis), row).to_array());
@@ -93,25 +103,28 @@ fn map_in_grids<S: Simd, const BILINEAR: bool>(
     simd: S,
     step: &QuadStep,
     lattice: Lattice,
-    &Sources { steps, needs, slots, bank, .. }: &Sources,
+    &Sources { steps, needs, blended, bank, .. }: &Sources,
     targets: &mut [Vec2],
     located: &mut [Located; LONGEST_RUN],
     ahead: &mut Lookahead,
 ) {
     let cells = Cells::<BILINEAR>::new(bank, lattice, node_mask(steps));
-    for run in needs.fixed.runs(step.quads.fixed) {
-        for (quad, &target) in steps.fixed[run.clone()].iter().zip(&steps.fixed_targets[run]) {
-            cells.read(simd, quad, quad_at(targets, target));
+    for run in needs.anchored.runs(step.quads.anchored) {
+        let lines = ahead.take(run.len());
+        for (index, quad) in steps.anchored[run].iter().enumerate() {
+            prefetch(simd, lines, index * LINE);
+            cells.read(simd, blended.get(quad.source), &quad.nodes, quad_at(targets, quad.target));
         }
     }
     for run in needs.moves.runs(step.quads.moves) {
         let moves = &steps.moves[run];
         let located = &mut located[..moves.len()];
-        find_cells(simd, lattice, moves, slots, located);
+        find_cells(simd, lattice, moves, blended, located);
         let lines = ahead.take(moves.len());
         for index in 0..moves.len() {
             prefetch(simd, lines, index * LINE);
-            cells.read(simd, &located[index], quad_at(targets, moves[index].target));
+            let Located { fractions, nodes } = &located[index];
+            cells.read(simd, fractions, nodes, quad_at(targets, moves[index].target));
         }
     }
 }
@@ -121,16 +134,16 @@ fn find_cells<S: Simd>(
     simd: S,
     lattice: Lattice,
     moves: &[Move],
-    slots: &[Lanes],
+    blended: Blended,
     located: &mut [Located],
 ) {
     let (last_cell, stride) = (cell_counts(simd, lattice) - 1.0, lattice.stride() as f32);
     for index in 0..moves.len() {
-        let quad = slots[moves[index].source as usize].load(simd);
+        let quad = blended.get(moves[index].source).load(simd);
         let cell = quad.min(last_cell).trunc();
         let (column, row) = cell.split();
         let nodes = row.mul_add(stride, column).to_int::<i32x4<S>>() + moves[index].parent as i32;
-        located[index].fractions = bytemuck::cast((quad - cell).to_array());
+        located[index].fractions.store(quad - cell);
         located[index].nodes = bytemuck::cast(nodes.to_array());
     }
 }
@@ -157,7 +170,14 @@ impl<'a, const BILINEAR: bool> Cells<'a, BILINEAR> {
 
     /// Bilinear cells and pairs of triangles differ only in the weight of the bottom right corner.
     #[inline(always)]
-    fn read<S: Simd>(&self, simd: S, Located { fractions, nodes }: &Located, target: &mut Quad) {
+    fn read<S: Simd>(
+        &self,
+        simd: S,
+        fractions: &Lanes,
+        nodes: &[u32; POINTS_PER_QUAD],
+        target: &mut Quad,
+    ) {
+        let fractions: &[[f32; 4]; 2] = bytemuck::cast_ref(fractions);
         let s = f32x4::load_array_ref(simd, &fractions[0]);
         let t = f32x4::load_array_ref(simd, &fractions[1]);
         let past_diagonal = s + t - 1.0;
@@ -202,13 +222,13 @@ fn map_strays<S: Simd>(
     simd: S,
     step: &QuadStep,
     lattice: Lattice,
-    &Sources { steps, needs, slots, bank, .. }: &Sources,
+    &Sources { steps, needs, blended, bank, .. }: &Sources,
     targets: &mut [Vec2],
 ) {
     let counts = cell_counts(simd, lattice);
     for &index in step.strays.of(&steps.strays) {
         let quad = steps.moves[index as usize];
-        let source = &slots[quad.source as usize];
+        let source = blended.get(quad.source);
         let inside = source.load(simd).simd_ge(0.0) & source.load(simd).simd_le(counts);
         if needs.moves.contains(index) && !inside.all_true() {
             let inside = inside.to_bitmask() & inside.to_bitmask() >> POINTS_PER_QUAD;

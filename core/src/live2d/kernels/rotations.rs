@@ -5,6 +5,7 @@ use fearless_simd_macros::simd;
 use glam::Vec2;
 
 use super::{
+    blend::Blended,
     needs::Bits,
     room,
     tracks::{Tracks, clamp},
@@ -47,6 +48,7 @@ impl Default for Rigid {
 pub(super) struct RotationSpace {
     /// By place.
     pub(super) rigids: Vec<Rigid>,
+    pivots: Vec<PivotForm>,
     /// The cosines and the sines of eight pivots at a time.
     turns: Vec<[Lanes; 2]>,
 }
@@ -54,6 +56,7 @@ pub(super) struct RotationSpace {
 impl RotationSpace {
     pub(super) fn fit(&mut self, steps: &Steps) {
         room(&mut self.rigids, steps.rotations.len() + 1);
+        room(&mut self.pivots, steps.rotations.len());
         room(&mut self.turns, steps.rotations.len().div_ceil(LANES));
     }
 }
@@ -63,17 +66,17 @@ impl RotationSpace {
 pub(super) fn prepare<S: Simd>(
     simd: S,
     steps: &Steps,
-    slots: &mut [Lanes],
+    blended: Blended,
     space: &mut RotationSpace,
 ) {
     let turns = &mut space.turns[..steps.rotations.len().div_ceil(LANES)];
-    for (index, rotation) in steps.rotations.iter().enumerate() {
-        let slot = &mut slots[rotation.source as usize];
+    for (index, (rotation, pivot)) in steps.rotations.iter().zip(&mut space.pivots).enumerate() {
+        let mut form = blended.get(rotation.source).load(simd);
         if rotation.has_shapes {
-            slot.store(clamp(slot.load(simd), &SHAPED_RANGE));
+            form = clamp(form, &SHAPED_RANGE);
         }
-        let degrees = bytemuck::cast_ref::<_, PivotForm>(slot).degrees;
-        turns[index / LANES][0].0[index % LANES] = degrees + rotation.base_degrees;
+        *pivot = bytemuck::cast(form.to_array());
+        turns[index / LANES][0].0[index % LANES] = pivot.degrees + rotation.base_degrees;
     }
     for [cosines, sines] in turns {
         let (sin, cos) = sin_cos(cosines.load(simd).to_radians());
@@ -86,18 +89,19 @@ pub(super) fn prepare<S: Simd>(
 #[simd]
 pub(super) fn resolve<S: Simd>(
     _: S,
-    (steps, members): (&Steps, Span),
+    steps: &Steps,
+    members: Span,
     tracks: &mut Tracks<S>,
-    (slots, needed): (&[Lanes], Bits),
+    needed: Bits,
     banks: &[Vec<Lanes>; 2],
     space: &mut RotationSpace,
 ) {
-    let (rigids, turns) = (&mut space.rigids[..], &space.turns[..]);
+    let (rigids, pivots, turns) = (&mut space.rigids[..], &space.pivots[..], &space.turns[..]);
     for (index, rotation) in members.range().zip(members.of(&steps.rotations)) {
-        if !needed.contains(rotation.source) {
+        if !needed.contains(index as u32) {
             continue;
         }
-        let pivot: &PivotForm = bytemuck::cast_ref(&slots[rotation.source as usize]);
+        let pivot = &pivots[index];
         let (above, local) = (&rigids[rotation.parent.rotation as usize], Vec2::from(pivot.origin));
         let (origin, heading) = match rotation.parent.lattice {
             None => (above.origin + above.x_axis * local.x + above.y_axis * local.y, above.heading),

@@ -19,7 +19,13 @@ pub(crate) struct Blends {
     /// Sweep after sweep, keyform after keyform, one for each slot.
     pub(crate) vectors: Vec<Lanes>,
     pub(crate) slots: usize,
+    /// The vectors that never change, and so need no slot.
+    pub(crate) constants: Vec<Lanes>,
 }
+
+/// Where a vector is: a slot, or the bitwise complement of a row of [`Blends::constants`]. Until
+/// the table is finished, a slot goes by a ticket.
+pub(crate) type Source = u32;
 
 /// The slots that have one binding.
 pub(crate) struct Sweep {
@@ -45,32 +51,43 @@ pub(super) struct BlendsBuilder {
     by_binding: BTreeMap<(u32, Binding), Members>,
     by_driver: BTreeMap<usize, Members>,
     tickets: u32,
+    constants: Vec<Lanes>,
 }
 
 impl BlendsBuilder {
-    /// Adds one vector of a keyed value, and gives a ticket for its slot.
+    /// Adds one vector of a keyed value, counted from `origin`.
     pub(super) fn push<T>(
         &mut self,
         keys: &mut KeysBuilder,
         keyed: &Keyed<T>,
         encode: impl Fn(&T) -> Lanes,
-    ) -> u32 {
-        let (ticket, mut forms) = (self.tickets, keyed.forms.iter().map(&encode).collect());
-        let binding = keys.bind(keyed.binding, &mut forms);
-        self.by_binding.entry((binding.len, binding)).or_default().push((ticket, forms));
+        origin: Lanes,
+    ) -> Source {
+        let from_origin = |form: Lanes| Lanes(std::array::from_fn(|i| form.0[i] - origin.0[i]));
+        let mut forms = keyed.forms.iter().map(&encode).map(from_origin).collect();
+        let (ticket, binding) = (self.tickets, keys.bind(keyed.binding, &mut forms));
+        let mut is_constant = binding.len == 0;
         for shape in &keyed.shapes {
             let deltas: Vec<_> = shape.deltas.iter().map(&encode).collect();
             if deltas.iter().any(|&delta| delta != Lanes::default()) {
                 self.by_driver.entry(shape.driver).or_default().push((ticket, deltas));
+                is_constant = false;
             }
         }
+        if is_constant {
+            return !Span::push(&mut self.constants, forms).start;
+        }
+        self.by_binding.entry((binding.len, binding)).or_default().push((ticket, forms));
         self.tickets += 1;
         ticket
     }
 
     /// The table, and the slot of each ticket.
     pub(super) fn finish(self) -> (Blends, Vec<u32>) {
-        let (mut table, mut slots) = (Blends::default(), vec![0; self.tickets as usize]);
+        let (mut table, mut slots) = (
+            Blends { constants: self.constants, ..Blends::default() },
+            vec![0; self.tickets as usize],
+        );
         for ((_, binding), members) in self.by_binding {
             let own = Span::new(table.slots, members.len());
             (own.start..).zip(&members).for_each(|(slot, own)| slots[own.0 as usize] = slot);

@@ -4,7 +4,7 @@
 //! so the kernels work in the output's coordinates throughout.
 
 use super::{
-    Deformer, Lattice, Map, Move, PivotForm, QuadStep, Quads, Rotation, Step, Steps,
+    Anchored, Deformer, Lattice, Map, Move, PivotForm, QuadStep, Quads, Rotation, Step, Steps,
     reach::{Reach, nodes_in_use},
 };
 use crate::{
@@ -43,8 +43,11 @@ impl Steps {
         let (mut steps, (blends, slots)) = (builder.steps, builder.blends.finish());
         steps.bank_quads = builder.bank_quads[0].max(builder.bank_quads[1]);
         let moves = steps.moves.iter_mut().map(|quad| &mut quad.source);
-        let sources = moves.chain(steps.rotations.iter_mut().map(|rotation| &mut rotation.source));
-        sources.for_each(|ticket| *ticket = slots[*ticket as usize]);
+        let anchored = steps.anchored.iter_mut().map(|quad| &mut quad.source);
+        let pivots = steps.rotations.iter_mut().map(|rotation| &mut rotation.source);
+        for source in moves.chain(anchored).chain(pivots) {
+            *source = slots.get(*source as usize).copied().unwrap_or(*source);
+        }
         (steps, blends)
     }
 }
@@ -103,11 +106,11 @@ impl Builder<'_, '_> {
     }
 
     fn added_by(&mut self, push: impl FnOnce(&mut Self)) -> Quads {
-        let (moves, fixed) = (self.steps.moves.len(), self.steps.fixed.len());
+        let (moves, anchored) = (self.steps.moves.len(), self.steps.anchored.len());
         push(self);
         Quads {
             moves: Span::since(moves, &self.steps.moves),
-            fixed: Span::since(fixed, &self.steps.fixed),
+            anchored: Span::since(anchored, &self.steps.anchored),
         }
     }
 
@@ -141,11 +144,12 @@ impl Builder<'_, '_> {
     fn push_rotation(&mut self, parent: Map, base_degrees: f32, pivot: &Keyed<moc::Pivot>) {
         let turn_sign = self.steps.y_sign;
         let y_sign = if parent.lattice.is_some() { 1.0 } else { turn_sign };
-        let source = self.blends.push(self.keys, pivot, |form| {
+        let encode = |form: &moc::Pivot| {
             let origin = [form.origin[0], form.origin[1] * y_sign];
             let (degrees, scale) = (form.degrees * turn_sign, form.scale);
             bytemuck::cast(PivotForm { origin, degrees, scale, unused: [0.0; 4] })
-        });
+        };
+        let source = self.blends.push(self.keys, pivot, encode, Lanes::default());
         let signs = self.values.push(self.keys, pivot, |form| {
             Lanes(std::array::from_fn(|lane| if form.reflect[lane % 2] { -1.0 } else { 1.0 }))
         });
@@ -188,14 +192,18 @@ impl Builder<'_, '_> {
         };
         if let Some(lattice) = parent.lattice {
             let reaches = points.map(|point| Reach::of(self.moc, keyed, |form| form[point]));
+            if let [Some(a), Some(b), Some(c), Some(d)] = reaches.map(|own| own.cell(lattice.cells))
+            {
+                let origin = [0, 1].map(|axis| [a, b, c, d].map(|cell| cell[axis] as f32));
+                let nodes = [a, b, c, d].map(|[x, y]| parent.place + y * lattice.stride() + x);
+                let source = self.blends.push(self.keys, keyed, encode, bytemuck::cast(origin));
+                return self.steps.anchored.push(Anchored { source, target, nodes });
+            }
             if reaches.into_iter().any(Reach::leaves_unit_square) {
                 self.steps.strays.push(self.steps.moves.len() as u32);
-            } else if reaches.into_iter().all(Reach::is_point) {
-                self.steps.fixed.push(lattice.locate(parent.place, encode(&keyed.forms[0])));
-                return self.steps.fixed_targets.push(target);
             }
         }
-        let source = self.blends.push(self.keys, keyed, encode);
+        let source = self.blends.push(self.keys, keyed, encode, Lanes::default());
         self.steps.moves.push(Move { source, target, parent: parent.place });
     }
 }

@@ -30,16 +30,6 @@ pub(crate) struct Lattice {
     pub(crate) bank: u8,
 }
 
-/// A quad in the cells of a grid.
-#[derive(Clone, Copy, Default)]
-#[repr(align(16))]
-pub(crate) struct Located {
-    /// How far each point is across its cell, and how far down.
-    pub(crate) fractions: [[f32; POINTS_PER_QUAD]; 2],
-    /// Each cell's top left node in the bank.
-    pub(crate) nodes: [u32; POINTS_PER_QUAD],
-}
-
 /// The layout of a rotation's keyforms.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -73,18 +63,5 @@ impl Lattice {
     pub(crate) fn decode(self, quad: &Lanes, point: usize) -> Point {
         let [x, y] = [quad.0[point], quad.0[POINTS_PER_QUAD + point]];
         [x / self.cells[0] as f32, y / self.cells[1] as f32]
-    }
-
-    /// For an encoded quad that is inside the grid at `place`.
-    pub(super) fn locate(self, place: u32, quad: Lanes) -> Located {
-        let mut located = Located { fractions: bytemuck::cast(quad), nodes: [place; _] };
-        for (axis, stride) in [1, self.stride()].into_iter().enumerate() {
-            for (fraction, node) in located.fractions[axis].iter_mut().zip(&mut located.nodes) {
-                let cell = (*fraction as u32).min(self.cells[axis] - 1);
-                *fraction -= cell as f32;
-                *node += cell * stride;
-            }
-        }
-        located
     }
 }

@@ -9,10 +9,15 @@ mod maps;
 mod reach;
 
 pub(crate) use self::{
-    maps::{Lattice, Located, Map, PivotForm},
+    maps::{Lattice, Map, PivotForm},
     reach::PROBE_STEP,
 };
-use super::{Span, keyforms::Track, looks::Slot};
+use super::{
+    Span,
+    blends::Source,
+    keyforms::{POINTS_PER_QUAD, Track},
+    looks::Slot,
+};
 
 #[derive(Default)]
 pub(crate) struct Steps {
@@ -21,9 +26,7 @@ pub(crate) struct Steps {
     pub(crate) moves: Vec<Move>,
     /// The moves whose points can leave their grid.
     pub(crate) strays: Vec<u32>,
-    /// Quads that never move within their parent's grid, and where each goes.
-    pub(crate) fixed: Vec<Located>,
-    pub(crate) fixed_targets: Vec<u32>,
+    pub(crate) anchored: Vec<Anchored>,
     pub(crate) rotations: Vec<Rotation>,
     /// Both in the file's order.
     pub(crate) deformers: Vec<Deformer>,
@@ -48,27 +51,35 @@ pub(crate) struct QuadStep {
     pub(crate) strays: Span,
 }
 
-/// Rows of [`Steps::moves`] and of [`Steps::fixed`].
+/// Rows of [`Steps::moves`] and of [`Steps::anchored`].
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Quads {
     pub(crate) moves: Span,
-    pub(crate) fixed: Span,
+    pub(crate) anchored: Span,
 }
 
 /// Takes one quad through its parent's map.
 #[derive(Clone, Copy)]
 pub(crate) struct Move {
-    /// A slot of the [blends](super::blends::Blends).
-    pub(crate) source: u32,
+    pub(crate) source: Source,
     /// The first of four points, of a bank or of an avatar's vertices.
     pub(crate) target: u32,
     /// See [`Map::place`].
     pub(crate) parent: u32,
 }
 
+/// The same for a quad whose points never leave their cells of a grid, so that no frame has to look
+/// for those. Its source counts from their top left corners.
+pub(crate) struct Anchored {
+    pub(crate) source: Source,
+    pub(crate) target: u32,
+    /// Those corners, in the bank.
+    pub(crate) nodes: [u32; POINTS_PER_QUAD],
+}
+
 pub(crate) struct Rotation {
-    /// A slot of the blends, in the layout of [`PivotForm`].
-    pub(crate) source: u32,
+    /// In the layout of [`PivotForm`].
+    pub(crate) source: Source,
     pub(crate) base_degrees: f32,
     pub(crate) has_shapes: bool,
     pub(crate) parent: Map,

@@ -1,9 +1,9 @@
 //! Where in a warp's grid its children can ever be.
 //!
 //! A blended point stays in the box around its keyforms. That tells which points can never leave
-//! their grid, and which nodes of a grid nothing ever reads.
+//! their cell or their grid, and which nodes of a grid nothing ever reads.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use crate::live2d::format::moc::{DeformerKind, Keyed, Moc, Point};
 
@@ -42,8 +42,12 @@ impl Reach {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
-    pub(super) fn is_point(self) -> bool {
-        self.min == self.max
+    /// The one cell of a grid that holds all of it, if any does.
+    pub(super) fn cell(self, cells: [u32; 2]) -> Option<[u32; 2]> {
+        let counts = UVec2::from(cells).as_vec2();
+        let cell = (self.min * counts).floor().min(counts - 1.0);
+        let holds = !self.leaves_unit_square() && (self.max * counts).cmple(cell + 1.0).all();
+        holds.then(|| cell.as_uvec2().into())
     }
 
     pub(super) fn leaves_unit_square(self) -> bool {
