@@ -38,7 +38,7 @@ pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
         rayon::current_num_threads(),
     ))?;
 
-    let mut studio = Studio::new(&workloads, 0.0)?;
+    let mut studio = Studio::new(&workloads, 0.0, false)?;
     // The first drawing also uploads the models.
     studio.draw(&workloads)?;
     let start = Instant::now();

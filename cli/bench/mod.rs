@@ -59,6 +59,9 @@ pub(crate) struct Options {
     /// In draw mode, the size in pixels below which detail may be dropped
     #[arg(long, value_name = "PIXELS", default_value_t = 1.0 / 3.0)]
     detail_px: f32,
+    /// In draw mode, prepare and record each frame but leave out its draws, to time the CPU alone
+    #[arg(long, conflicts_with = "out")]
+    dry_run: bool,
     /// In draw mode, save the last frame
     #[arg(long, value_name = "FILE.png")]
     out: Option<PathBuf>,
@@ -149,7 +152,7 @@ fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
     let bytes_per_avatar = heap_bytes().saturating_sub(heap_before) / instances;
 
     let mut studio = (options.mode == Mode::Draw)
-        .then(|| Studio::new(&workloads, options.detail_px))
+        .then(|| Studio::new(&workloads, options.detail_px, options.dry_run))
         .transpose()?;
     studio.iter_mut().for_each(|studio| studio.field = field);
     let churn = options.churn / 100.0 * instances as f64 / workloads.len() as f64;

@@ -1,6 +1,9 @@
 //! Draws the workloads of `bench` and `demo`.
 
-use std::time::{Duration, Instant};
+use std::{
+    mem::take,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use image::RgbaImage;
@@ -26,6 +29,8 @@ pub(crate) struct DrawFigures {
     device: String,
     /// The mean time to prepare, record and submit a frame.
     record_ms: f64,
+    /// The mean time from then until the device has finished.
+    wait_ms: f64,
     draw_calls: usize,
     draw_records: usize,
     triangles: u64,
@@ -41,11 +46,16 @@ pub(crate) struct Studio {
     detail_px: f32,
     last: FrameStats,
     recording: Duration,
+    waiting: Duration,
     frames: u32,
 }
 
 impl Studio {
-    pub(crate) fn new(workloads: &[Box<dyn Workload>], detail_px: f32) -> Result<Self> {
+    pub(crate) fn new(
+        workloads: &[Box<dyn Workload>],
+        detail_px: f32,
+        dry_run: bool,
+    ) -> Result<Self> {
         let has_vrm = workloads.iter().any(|workload| matches!(workload.crowd(), AnyCrowd::Vrm(_)));
         let (output, background) = if has_vrm {
             (Output::Srgb, VRM_BACKGROUND)
@@ -54,6 +64,7 @@ impl Studio {
         };
         let mut settings = settings(SCREEN, output);
         settings.renderer.simplify_meshes = detail_px > 0.0;
+        settings.dry_run = dry_run;
         let host = Headless::new(&settings)?;
         Ok(Self {
             host,
@@ -62,6 +73,7 @@ impl Studio {
             detail_px,
             last: FrameStats::default(),
             recording: Duration::ZERO,
+            waiting: Duration::ZERO,
             frames: 0,
         })
     }
@@ -85,9 +97,12 @@ impl Studio {
         let views: Vec<_> =
             workloads.iter().map(AsRef::as_ref).zip(numbers.chunks(1)).map(view).collect();
         self.last = draw_whole(&mut self.host, self.background, &contents, &views)?;
-        self.recording += start.elapsed();
+        let submitted = Instant::now();
+        self.host.wait()?;
+        self.recording += submitted - start;
+        self.waiting += submitted.elapsed();
         self.frames += 1;
-        Ok(self.host.wait()?)
+        Ok(())
     }
 
     /// The last frame.
@@ -99,12 +114,14 @@ impl Studio {
     pub(crate) fn take_figures(&mut self) -> DrawFigures {
         let FrameStats { draw_calls, draw_records, triangles, mask_passes, layer_passes, .. } =
             self.last;
-        let record_ms = milliseconds(self.recording) / f64::from(self.frames.max(1));
-        (self.recording, self.frames) = (Duration::ZERO, 0);
+        let frames = f64::from(take(&mut self.frames).max(1));
+        let [record_ms, wait_ms] =
+            [&mut self.recording, &mut self.waiting].map(|sum| milliseconds(take(sum)) / frames);
         let device = self.device_name().to_owned();
         DrawFigures {
             device,
             record_ms,
+            wait_ms,
             draw_calls,
             draw_records,
             triangles,

@@ -1,6 +1,7 @@
 //! The shaders of Live2D meshes, masks and layers, as `throng-vulkan` uses them.
 //!
-//! Unlike [`mtoon`](crate::mtoon), their interface is no promise to other hosts.
+//! Unlike [`mtoon`](crate::mtoon), their interface is no promise to other hosts. Specialization
+//! constant 0 says whether the target takes linear light.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -21,8 +22,6 @@ pub mod flags {
     pub const MASK_INVERTED: u32 = 1 << 18;
     /// The instance reverses the winding.
     pub const MIRRORED: u32 = 1 << 19;
-    /// The instance is drawn into a target that takes linear light.
-    pub const LINEAR_TARGET: u32 = 1 << 20;
     /// Where the channel that a mask instance writes begins.
     pub const CHANNEL_SHIFT: u32 = 24;
 }
@@ -49,7 +48,7 @@ pub struct Vertex {
 pub struct Tile {
     /// In texels.
     pub offset: [f32; 2],
-    /// Texels per pixel.
+    /// Texels per pixel. With 0, a mask covers nothing.
     pub scale: f32,
     /// Four times the page, plus the channel.
     pub plane: f32,

@@ -95,7 +95,8 @@ fn real_crowds_take_few_calls() {
     }
     let figures = |model: &str, instances: u32| {
         let desk = Desk::new();
-        let arguments = format!("bench --mode draw --json --frames 1 --instances {instances}");
+        let arguments =
+            format!("bench --mode draw --dry-run --json --frames 1 --instances {instances}");
         let output = desk.command(&arguments).arg(models.join(model)).output().unwrap();
         let figures: Value = serde_json::from_slice(&output.stdout).unwrap();
         ["draw_calls", "draw_records", "mask_passes"].map(|name| figures[name].as_u64().unwrap())

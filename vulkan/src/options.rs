@@ -25,7 +25,7 @@ pub struct Options {
     /// Default: true.
     pub simplify_meshes: bool,
     /// Whether each kind of VRM material gets pipelines of its own, built by the frame that first
-    /// draws it. By default only a software rasteriser does, which draws much faster with them.
+    /// draws it. By default only a software rasteriser does, which draws faster with them.
     pub specialize_shaders: Option<bool>,
     /// Bytes of the Live2D mask atlas beyond which masks lose resolution. It has at least one page of
     /// 16 MiB. Off-screen layers, of all depths together, have a budget of the same size. Default: 64 MiB, four pages.

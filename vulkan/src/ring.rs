@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use ash::vk::{self, BufferUsageFlags as BufferUsage};
 use bytemuck::Pod;
+use rayon::prelude::*;
 
 use crate::{
     Options,
     error::{Error, Result},
-    gpu::{Buffer, Commands, DescriptorPool, Gpu, Residence, Resource, SetLayout, Slack},
+    gpu::{Buffer, Commands, DescriptorPool, Gpu, Residence, Resource, SetLayout, Slack, Stream},
 };
 
 const FIRST_CHUNK: usize = 256 << 10;
@@ -158,6 +159,12 @@ impl Ring {
         self.open(bytes)
     }
 
+    /// The bytes that are left in the chunk that `open` chose.
+    pub(crate) fn room(&self) -> usize {
+        let chunk = &self.slots[0].chunks[self.current];
+        chunk.mapped.size() - chunk.used
+    }
+
     /// Reserves elements in the room that `open` made.
     pub(crate) fn take<T>(&mut self, count: usize) -> Span {
         self.take_aligned(count * size_of::<T>(), size_of::<T>())
@@ -210,7 +217,7 @@ impl Ring {
     /// Copies on the caller's rayon pool. The list is in the order in which it was taken.
     pub(crate) fn copy_all(&mut self, list: &[Pending<'_>]) {
         for run in list.chunk_by(|(a, _), (b, _)| a.chunk == b.chunk) {
-            copy_run(self.slots[0].chunks[run[0].0.chunk as usize].mapped.mapped(), 0, run);
+            copy_run(self.slots[0].chunks[run[0].0.chunk as usize].mapped.mapped(), run);
         }
     }
 
@@ -242,19 +249,22 @@ impl Ring {
     }
 }
 
-/// `memory` is the part of a chunk from byte `start` on.
-fn copy_run(memory: &mut [u8], start: usize, run: &[Pending<'_>]) {
+/// Each thread takes one stretch of the chunk.
+fn copy_run(memory: &mut [u8], run: &[Pending<'_>]) {
     /// Below this, waking another thread costs more than it saves.
-    const TASK_BYTES: u32 = 256 << 10;
-    let position = |span: Span| span.offset as usize - start;
-    if run[run.len() - 1].0.offset - run[0].0.offset < TASK_BYTES {
-        for &(span, bytes) in run {
-            memory[position(span)..][..bytes.len()].copy_from_slice(bytes);
+    const TASK_BYTES: usize = 256 << 10;
+    let place =
+        |(span, bytes): &Pending<'_>| span.offset as usize..span.offset as usize + bytes.len();
+    let all = place(&run[0]).start..place(&run[run.len() - 1]).end;
+    let share = all.len().div_ceil(rayon::current_num_threads()).max(TASK_BYTES);
+    memory[all.clone()].par_chunks_mut(share).enumerate().for_each(|(task, stretch)| {
+        let (start, end) = (all.start + task * share, all.start + task * share + stretch.len());
+        let mut stream = Stream::new(stretch);
+        let first = run.partition_point(|pending| place(pending).end <= start);
+        for pending in run[first..].iter().take_while(|pending| place(pending).start < end) {
+            let whole = place(pending);
+            let (from, to) = (whole.start.max(start), whole.end.min(end));
+            stream.write(from - start, &pending.1[from - whole.start..to - whole.start]);
         }
-        return;
-    }
-    let (front, back) = run.split_at(run.len() / 2);
-    let middle = position(back[0].0);
-    let (low, high) = memory.split_at_mut(middle);
-    rayon::join(|| copy_run(low, start, front), || copy_run(high, start + middle, back));
+    });
 }

@@ -117,6 +117,10 @@ fn bounds_hold_every_posed_vertex() {
         let (min, max) = (Vec3::from(bounds.min) - 1e-5, Vec3::from(bounds.max) + 1e-5);
         assert!(vertices.iter().all(|vertex| vertex.clamp(min, max) == *vertex), "seed {seed}");
         assert!((max - min).max_element() < 5.0);
+        let rough = solo.get().rough_bounds();
+        let (min, max) = (Vec3::from(rough.min) - 1e-5, Vec3::from(rough.max) + 1e-5);
+        assert!(vertices.iter().all(|vertex| vertex.clamp(min, max) == *vertex), "seed {seed}");
+        assert!((max - min).max_element() < 15.0);
     }
 }
 

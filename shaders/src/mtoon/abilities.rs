@@ -2,13 +2,13 @@
 
 use std::ops::BitOr;
 
-use super::{Material, NONE, View, material};
+use super::{Material, NONE, TextureTransform, View, material};
 use crate::ColorSpace;
 
 /// The value of the WGSL's `override abilities`, and of the SPIR-V's specialization constant 0.
 ///
 /// The shaders skip what a material does not use by uniform branches, which cost a GPU next to
-/// nothing. A software rasteriser runs both sides, and gains much from a pipeline made for just the
+/// nothing. A software rasteriser pays for them, and gains from a pipeline made for just the
 /// abilities of its material and its view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Abilities(u32);
@@ -43,12 +43,17 @@ impl Material {
     pub fn abilities(&self) -> Abilities {
         let textures = self.textures.iter().map(|texture| texture.flags != 0);
         let has_avatar_values = self.row != NONE;
+        let is_animated = self.uv_speed != [0.0; 3];
         let others = [
             self.shading == material::MTOON,
             self.shading == material::PBR,
             has_avatar_values || self.values.rim[..3] != [0.0; 3],
-            self.uv_speed != [0.0; 3],
+            is_animated,
             has_avatar_values,
+            has_avatar_values
+                || is_animated
+                || !self.textures.iter().all(TextureTransform::is_plain),
+            self.shading != material::MTOON,
         ];
         Abilities::from_flags(0, textures.chain(others))
     }
@@ -58,7 +63,7 @@ impl View {
     /// What its pipelines need, together with [`Material::abilities`].
     #[must_use]
     pub fn abilities(&self) -> Abilities {
-        const MATERIAL_BITS: u32 = 14;
+        const MATERIAL_BITS: u32 = 16;
         let has_fog = self.fog_density != 0.0 || self.fog_slope != 0.0;
         let encodes = self.output == ColorSpace::Encoded as u32;
         Abilities::from_flags(MATERIAL_BITS, [has_fog, self.debug != 0, encodes])

@@ -72,6 +72,13 @@ pub struct TextureTransform {
 }
 
 impl TextureTransform {
+    /// Whether it reads nothing, or at the first UV set as it stands.
+    pub(super) fn is_plain(&self) -> bool {
+        self.flags == 0
+            || (self.offset_scale, self.rotation, self.uv_set)
+                == ([0.0, 0.0, 1.0, 1.0], [1.0, 0.0], 0)
+    }
+
     fn new(info: &TextureInfo, sampler: vrm::Sampler) -> Self {
         let [clamps_u, clamps_v] = sampler.wrap.map(|wrap| u32::from(wrap == Wrap::ClampToEdge));
         let transform = info.transform();

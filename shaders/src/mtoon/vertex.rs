@@ -70,11 +70,4 @@ impl Instance {
             time: [laps as f32, (avatar.time - laps * LAP_SECONDS) as f32],
         }
     }
-
-    /// The same avatar with its morphs skipped.
-    #[must_use]
-    pub fn without_morphs(mut self) -> Self {
-        self.firsts[1] = NONE;
-        self
-    }
 }

@@ -1,5 +1,8 @@
 // Live2D meshes, masks and layers. Colours are premultiplied, and blended as they are stored.
 
+// 0 on a target that takes encoded values.
+override is_linear_target: u32 = 0xfffffffu;
+
 // `Vertex.mesh.w`
 const COLOR_MODE = 0xffu;
 const ALPHA_MODE_SHIFT = 8u;
@@ -8,7 +11,6 @@ const MASKED = 0x20000u;
 const MASK_INVERTED = 0x40000u;
 // `Instance.firsts.w`
 const MIRRORED = 0x80000u;
-const LINEAR_TARGET = 0x100000u;
 const CHANNEL_SHIFT = 24u;
 
 const CLASSIC_ADD = 1u;
@@ -116,12 +118,14 @@ fn quad_texel(in: Varyings) -> vec4f {
 fn shade(in: Varyings, front: bool, texel: vec4f) -> vec4f {
     var coverage = select(0.0, in.multiply_opacity.w, is_drawn(in, front));
     if (in.flags & MASKED) != 0u {
-        let mask = dot(read_tile(masks, mask_sampler, in.mask, in.position.xy), channel_unit(u32(in.mask.w)));
+        let channels = read_tile(masks, mask_sampler, in.mask, in.position.xy);
+        // A mask that was too small to draw has a tile of no size.
+        let mask = select(0.0, dot(channels, channel_unit(u32(in.mask.w))), in.mask.z > 0.0);
         coverage *= select(mask, 1.0 - mask, (in.flags & MASK_INVERTED) != 0u);
     }
     var color = texel.rgb * in.multiply_opacity.rgb;
     color += in.screen * (texel.a - color);
-    if (in.flags & LINEAR_TARGET) != 0u {
+    if is_linear_target != 0u {
         // Additive meshes leave a layer with more colour than alpha.
         let scale = max(max(texel.a, color.r), max(max(color.g, color.b), 1e-6));
         color = srgb_to_linear(color / scale) * scale;

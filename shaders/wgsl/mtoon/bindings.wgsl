@@ -10,9 +10,11 @@ const DOES_PBR = 0x400u;
 const DOES_RIM = 0x800u;
 const DOES_UV_ANIMATION = 0x1000u;
 const DOES_AVATAR_VALUES = 0x2000u;
-const DOES_FOG = 0x4000u;
-const DOES_DEBUG = 0x8000u;
-const DOES_ENCODING = 0x10000u;
+const DOES_UV_TRANSFORM = 0x4000u;
+const DOES_VERTEX_COLOR = 0x8000u;
+const DOES_FOG = 0x10000u;
+const DOES_DEBUG = 0x20000u;
+const DOES_ENCODING = 0x40000u;
 
 fn can(ability: u32) -> bool {
     return (abilities & ability) != 0u;
@@ -184,6 +186,9 @@ fn repeated(step: vec2f, count: f32) -> vec2f {
 
 // Where a slot reads its texture.
 fn texture_uv(slot: i32, at: Coordinates) -> vec2f {
+    if !can(DOES_UV_TRANSFORM) {
+        return at.uvs.xy;
+    }
     let own = material.textures[slot];
     let offset_scale = own.offset_scale * at.keep + at.add;
     var uv = offset_scale.xy + turn(select(at.uvs.xy, at.uvs.zw, own.uv_set == 1u) * offset_scale.zw, own.rotation);

@@ -24,7 +24,7 @@ fn surface_at(in: Varyings, side: f32) -> Surface {
     if is_animated() {
         at = animate(at, read(MASK, mask_texture, mask_sampler, at).b, in.time_and_uv_keep.xy);
     }
-    let base = values.base * in.color * read(BASE, base_texture, base_sampler, at);
+    let base = values.base * select(vec4f(1.0), in.color, can(DOES_VERTEX_COLOR)) * read(BASE, base_texture, base_sampler, at);
     var normal = unit_or_zero(in.normal);
     if has_texture(NORMAL) {
         normal = mapped_normal(in, normal, texture_uv(NORMAL, at));

@@ -38,6 +38,22 @@ fn coordinates(in: Varyings) -> Coordinates {
     return Coordinates(in.uvs, in.uv_add, in.time_and_uv_keep.z, vec2f(0.0), 0.0);
 }
 
+// The heaviest joints come first, and most vertices have only one or two.
+fn skin_matrix(all_joints: vec4u, all_weights: vec4f) -> mat3x4f {
+    var joints = all_joints;
+    var weights = all_weights;
+    var sum = mat3x4f();
+    loop {
+        sum += palettes[joints.x] * weights.x;
+        joints = joints.yzwx;
+        weights = vec4f(weights.yzw, 0.0);
+        continuing {
+            break if !(weights.x > 0.0);
+        }
+    }
+    return sum;
+}
+
 // Everything but the clip position.
 fn pose(vertex: Vertex, instance: Instance) -> Varyings {
     var position = vertex.position;
@@ -51,9 +67,7 @@ fn pose(vertex: Vertex, instance: Instance) -> Varyings {
     }
 
     // The columns of a palette matrix are the rows of its transform, so vectors go on the left.
-    let joints = instance.firsts.x + vertex.joints;
-    let skin = palettes[joints.x] * vertex.weights.x + palettes[joints.y] * vertex.weights.y
-        + palettes[joints.z] * vertex.weights.z + palettes[joints.w] * vertex.weights.w;
+    let skin = skin_matrix(instance.firsts.x + vertex.joints, vertex.weights);
     // The cofactors are the inverse transpose times the determinant.
     let cofactors = mat3x3f(cross(skin[1].xyz, skin[2].xyz), cross(skin[2].xyz, skin[0].xyz), cross(skin[0].xyz, skin[1].xyz));
     let handedness = select(1.0, -1.0, dot(skin[0].xyz, cofactors[0]) < 0.0);

@@ -10,6 +10,7 @@ mod memory;
 mod owned;
 mod pipeline;
 mod release;
+mod stream;
 
 use std::sync::{Arc, Mutex, atomic::AtomicU64};
 
@@ -26,6 +27,7 @@ pub(crate) use self::{
     owned::Owned,
     pipeline::{Blend, Formats, PipelineDesc, PipelineLayout, VertexLayout},
     release::{Retired, Slack},
+    stream::Stream,
 };
 use crate::{Features, Options, error::Result};
 

@@ -61,7 +61,8 @@ impl Canvas {
         let depth_desc = desc(target.depth, ImageUsage::DEPTH_STENCIL_ATTACHMENT);
         let color =
             |wanted: bool, desc| wanted.then(|| Plane::new(gpu, desc, Usage::COLOR)).transpose();
-        let bytes = size[0] as usize * size[1] as usize * color_desc.texel_bytes();
+        // A size that saturates this fails as an image, before the buffer is made.
+        let bytes = (size[0] as usize * size[1] as usize).saturating_mul(color_desc.texel_bytes());
         Ok(Self {
             depth: Plane::new(gpu, multisampled(depth_desc), Usage::DEPTH)?,
             color: color(target.has_color(), multisampled(color_desc))?,

@@ -59,6 +59,9 @@ pub struct Settings {
     /// Runs under the validation layer, synchronization validation included, and turns each of its
     /// messages into an [`Error::Validation`]. Default: false.
     pub validate: bool,
+    /// Records each frame's draws and throws them away, to time the CPU's share of a frame that the
+    /// device would take long over. The picture is then only the background. Default: false.
+    pub dry_run: bool,
     /// The renderer's options. Its features are enabled where the device has them; default: all.
     /// It takes no allocator.
     pub renderer: Options,
@@ -69,7 +72,15 @@ impl Settings {
     #[must_use]
     pub fn new(size: [u32; 2]) -> Self {
         let renderer = Options { features: Features::ALL, ..Options::default() };
-        Self { size, output: Output::Srgb, samples: 1, reverse_z: false, validate: false, renderer }
+        Self {
+            size,
+            output: Output::Srgb,
+            samples: 1,
+            reverse_z: false,
+            validate: false,
+            dry_run: false,
+            renderer,
+        }
     }
 }
 
@@ -79,6 +90,8 @@ pub struct Headless {
     frames: Vec<Submission>,
     readback: Submission,
     canvas: Canvas,
+    /// Where a dry run records its draws.
+    discarded: Option<Submission>,
     has_drawn: bool,
     /// A frame was prepared and never submitted, which breaks our promise to the renderer.
     is_lost: bool,
@@ -116,6 +129,7 @@ impl Headless {
             frames: frames.collect::<Result<_>>()?,
             readback: Submission::new(&device, &gpu)?,
             canvas: Canvas::new(&gpu, settings.size, desc)?,
+            discarded: settings.dry_run.then(|| Submission::new(&device, &gpu)).transpose()?,
             has_drawn: false,
             is_lost: false,
             target,
@@ -188,7 +202,7 @@ impl Headless {
         if self.is_lost {
             return Err(Error::DeviceLost);
         }
-        let Self { frames, canvas, renderer, device, is_lost, .. } = self;
+        let Self { frames, discarded, canvas, renderer, device, is_lost, .. } = self;
         let fits = |view: &View<'_>| {
             (0..2).all(|axis| {
                 view.origin[axis].saturating_add(view.size[axis]) <= canvas.size()[axis]
@@ -200,17 +214,24 @@ impl Headless {
         let gpu = renderer.gpu().clone();
         let stats = frames[0].run(device, |raw| {
             // SAFETY: `run` has waited for the oldest frame, and is recording `raw` to submit it.
-            let (frame, commands) =
-                unsafe { (renderer.prepare(raw, contents, views)?, Commands::new(&gpu, raw)) };
+            let frame = unsafe { renderer.prepare(raw, contents, views)? };
             *is_lost = true;
-            canvas.pass(&commands, background, || {
-                for view in 0..views.len() {
-                    for phase in [Phase::Opaque, Phase::Transparent] {
-                        // SAFETY: this is a pass of the view's target, and the view is inside it.
-                        unsafe { frame.draw(raw, view, phase) };
+            let pass = |raw, views: usize| {
+                // SAFETY: `raw` is being recorded.
+                canvas.pass(&unsafe { Commands::new(&gpu, raw) }, background, || {
+                    for view in 0..views {
+                        for phase in [Phase::Opaque, Phase::Transparent] {
+                            // SAFETY: this is a pass of the view's target, and the view is inside it.
+                            unsafe { frame.draw(raw, view, phase) };
+                        }
                     }
-                }
-            });
+                });
+                Ok(())
+            };
+            if let Some(discarded) = discarded {
+                discarded.record(device, |raw| pass(raw, views.len()))?;
+            }
+            pass(raw, if discarded.is_some() { 0 } else { views.len() })?;
             Ok(frame.stats())
         })?;
         frames.rotate_left(1);

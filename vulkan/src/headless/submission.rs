@@ -33,8 +33,8 @@ impl Submission {
         }
     }
 
-    /// Waits for the last run, records a new one and submits it.
-    pub(super) fn run<T>(
+    /// Waits for the last run, and records a new one.
+    pub(super) fn record<T>(
         &mut self,
         device: &Device,
         record: impl FnOnce(vk::CommandBuffer) -> Result<T>,
@@ -48,11 +48,22 @@ impl Submission {
             device.raw.begin_command_buffer(self.commands, &begin)?;
         }
         let recorded = record(self.commands)?;
+        // SAFETY: it was begun above.
+        unsafe { device.raw.end_command_buffer(self.commands)? };
+        Ok(recorded)
+    }
+
+    /// Records, and submits.
+    pub(super) fn run<T>(
+        &mut self,
+        device: &Device,
+        record: impl FnOnce(vk::CommandBuffer) -> Result<T>,
+    ) -> Result<T> {
+        let recorded = self.record(device, record)?;
         let buffers = [self.commands];
         let submit = vk::SubmitInfo::default().command_buffers(&buffers);
         // SAFETY: the fence is out of use, and only `&mut Headless` reaches the queue.
         unsafe {
-            device.raw.end_command_buffer(self.commands)?;
             device.raw.reset_fences(&[self.fence.raw()])?;
             device.raw.queue_submit(device.queue, &[submit], self.fence.raw())?;
         }

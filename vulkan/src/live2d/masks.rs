@@ -13,7 +13,7 @@ use crate::{
     View,
     error::Result,
     gpu::{Commands, Retired, Slack},
-    plan::{Calls, DrawList, Packer, Rect, Steps, Tile, screen_box},
+    plan::{Calls, DrawList, Packer, Rect, Steps, Tile, screen_extent},
     renderer::Shared,
 };
 
@@ -131,7 +131,8 @@ impl Masks {
     }
 }
 
-/// The pixels that the visible users of a mask may touch.
+/// The pixels that the visible users of a mask may touch. None if they are thinner than the view's
+/// detail: the mask then covers nothing, which hides them unless it is inverted.
 fn clipped_pixels(sprite: &Sprite<'_>, set: &MaskSet, view: &View<'_>) -> Option<Rect> {
     if set.clipped_groups.iter().any(|&group| sprite.groups[group].is_visible()) {
         return Some(sprite.rect);
@@ -144,5 +145,6 @@ fn clipped_pixels(sprite: &Sprite<'_>, set: &MaskSet, view: &View<'_>) -> Option
         }
     }
     let bounds: [Vec3; 2] = [min.extend(0.0), max.extend(0.0)];
-    screen_box(&sprite.to_clip, bounds, view.size.into())
+    let [min, max] = screen_extent(&sprite.to_clip, bounds, view.size.into())?;
+    Rect::around([min, max]).filter(|_| (max - min).min_element() >= view.detail_px)
 }

@@ -54,7 +54,7 @@ impl Painter {
     }
 
     pub(crate) fn pipelines(&self, target: &TargetDesc) -> Result<Pipelines> {
-        Pipelines::new(&self.layouts, target.formats())
+        Pipelines::new(&self.layouts, target.formats(), target.color_space)
     }
 
     pub(crate) fn load(
@@ -85,7 +85,7 @@ impl Painter {
         masks.pack(sprites, views, layouts, shared)?;
         layers.pack(sprites, layouts, shared)?;
         for sprite in sprites.iter_mut() {
-            sprite.place(&views[sprite.view], masks, layers, shared, pending)?;
+            sprite.place(&views[sprite.view], masks, layers, &mut shared.ring, pending)?;
         }
         if let Some(pipelines) = &self.own_pipelines {
             let brush = Brush::new(layouts, masks);

@@ -7,6 +7,7 @@ use throng_shaders::live2d::{Instance, Vertex, spirv::*};
 
 use super::{model::Mode, pages};
 use crate::{
+    ColorSpace,
     error::Result,
     gpu::{
         Blend, Formats, Owned, PipelineDesc, PipelineLayout, SamplerDesc, SetLayout, VertexLayout,
@@ -62,13 +63,13 @@ impl Layouts {
         })
     }
 
-    fn desc(&self, formats: Formats) -> PipelineDesc<'_> {
+    fn desc(&self, formats: Formats, color_space: ColorSpace) -> PipelineDesc<'_> {
         PipelineDesc {
             layout: &self.pipeline,
             buffers: &BUFFERS,
             formats,
             depth_bias: [0.0; 2],
-            constant: 0,
+            constant: (color_space != ColorSpace::Encoded).into(),
         }
     }
 }
@@ -83,8 +84,12 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub(super) fn new(layouts: &Layouts, formats: Formats) -> Result<Self> {
-        let desc = layouts.desc(formats);
+    pub(super) fn new(
+        layouts: &Layouts,
+        formats: Formats,
+        color_space: ColorSpace,
+    ) -> Result<Self> {
+        let desc = layouts.desc(formats, color_space);
         let mesh = |fragment, blend| desc.build(MESH_VERTEX, Some(fragment), blend);
         let quad = |blend| desc.build(QUAD_VERTEX, Some(QUAD_FRAGMENT), blend);
         let (mesh, mesh_multiply) = if layouts.dual_source {
@@ -119,10 +124,10 @@ pub(super) struct OwnPipelines {
 
 impl OwnPipelines {
     pub(super) fn new(layouts: &Layouts) -> Result<Self> {
-        let desc = layouts.desc(pages::FORMATS);
+        let desc = layouts.desc(pages::FORMATS, ColorSpace::Encoded);
         Ok(Self {
             mask: desc.build(MESH_VERTEX, Some(MASK_FRAGMENT), Blend::Coverage)?,
-            classic: Pipelines::new(layouts, pages::FORMATS)?,
+            classic: Pipelines::new(layouts, pages::FORMATS, ColorSpace::Encoded)?,
             mesh_on_backdrop: desc.build(
                 MESH_VERTEX,
                 Some(MESH_BACKDROP_FRAGMENT),

@@ -6,17 +6,13 @@
 use bytemuck::Zeroable;
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec4Swizzles, vec2};
 use throng_core::live2d::Appearance;
-use throng_shaders::{
-    ColorSpace,
-    live2d::{self as shader, Instance, flags},
-};
+use throng_shaders::live2d::{self as shader, Instance, flags};
 
 use super::{Layers, Masks, Sprite};
 use crate::{
     View,
     error::Result,
     plan::{Rect, Tile},
-    renderer::Shared,
     ring::{Pending, Ring},
 };
 
@@ -53,7 +49,7 @@ impl<'a> Sprite<'a> {
         view: &View<'_>,
         masks: &Masks,
         layers: &Layers,
-        Shared { ring, targets, .. }: &mut Shared,
+        ring: &mut Ring,
         pending: &mut Vec<Pending<'a>>,
     ) -> Result<()> {
         self.chunk = ring.open(self.bytes())?;
@@ -70,7 +66,7 @@ impl<'a> Sprite<'a> {
         let flags = if self.is_mirrored() { flags::MIRRORED } else { 0 };
         let base =
             Instance { positions, appearances, tiles: tiles.first, flags, ..Instance::default() };
-        let host = Destination::host(view, targets[view.target.0].desc.color_space);
+        let host = Destination::host(view);
         let layer = self
             .layer
             .map(|number| Destination::tile(view, layers.packer.tile(number), layers.side()));
@@ -117,15 +113,13 @@ struct Destination {
     tile: Tile,
     /// From the view's clip space to that of the pass.
     remap: Mat4,
-    flags: u32,
 }
 
 impl Destination {
-    fn host(view: &View<'_>, color_space: ColorSpace) -> Self {
+    fn host(view: &View<'_>) -> Self {
         let texels = view.viewport();
         let tile = Tile { texels, scale: 1.0, offset: texels.min.as_vec2(), ..Tile::default() };
-        let flags = if color_space == ColorSpace::Encoded { 0 } else { flags::LINEAR_TARGET };
-        Self { tile, remap: Mat4::IDENTITY, flags }
+        Self { tile, remap: Mat4::IDENTITY }
     }
 
     /// A tile of a page, whose pass has the whole page as its viewport.
@@ -136,7 +130,6 @@ impl Destination {
         Self {
             tile: *tile,
             remap: Mat4::from_translation(shift) * Mat4::from_scale(scale.extend(1.0)),
-            flags: 0,
         }
     }
 
@@ -146,7 +139,6 @@ impl Destination {
         Instance {
             to_clip: [x_axis, y_axis, w_axis].map(Into::into),
             bounds: [min.x, min.y, max.x, max.y].map(|side| side as f32),
-            flags: base.flags | self.flags,
             ..base
         }
     }

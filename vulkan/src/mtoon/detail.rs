@@ -2,18 +2,21 @@
 //!
 //! A level is another range of indices over the same vertices, so skins and morphs carry over.
 
-use std::{iter, mem::offset_of, ops::Range};
+use std::{f32::consts::SQRT_2, iter, mem::offset_of, ops::Range};
 
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rayon::prelude::*;
-use throng_core::vrm::{Geometry, Part, Vertex};
+use throng_core::vrm::{AlphaMode, Model, Part, Vertex};
 
-pub(super) const LEVELS: usize = 7;
-/// The error of level 1, as a share of the model's size. It doubles from level to level.
+pub(super) const LEVELS: usize = 12;
+/// The error of level 1, as a share of the model's size. It doubles every second level.
 const FIRST_ERROR: f32 = 1.0 / 1600.0;
 /// How much a change of the normal counts. Without it, toon shading's edges wander.
 const NORMAL_WEIGHT: f32 = 0.25;
+
+/// How many more vertices may be shaded, to draw outer triangles first and so shade fewer pixels.
+const CACHE_LOSS: f32 = 1.05;
 
 /// A part's indices at each level, from full detail on.
 pub(super) type Levels = [Range<u32>; LEVELS];
@@ -28,15 +31,24 @@ pub(super) struct Detail {
 
 impl Detail {
     /// Without `simplify`, every level is the full mesh.
-    pub(super) fn new(geometry: &Geometry, simplify: bool) -> Self {
+    pub(super) fn new(model: &Model, simplify: bool) -> Self {
+        let geometry = model.geometry();
         let positions = geometry.vertices().iter().map(|vertex| Vec3::from(vertex.position));
         let (min, max) =
             positions.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
+        let is_finite =
+            geometry.vertices().iter().all(|vertex| Vec3::from(vertex.position).is_finite());
         let size = (max - min).max_element();
-        let errors = std::array::from_fn(|level| size * FIRST_ERROR * ((1 << level) / 2) as f32);
+        let errors = std::array::from_fn(|level| match level {
+            0 => 0.0,
+            _ => size * FIRST_ERROR * SQRT_2.powi(level as i32 - 1),
+        });
 
-        let coarser =
-            if simplify && size.is_normal() { coarsen(geometry, &errors[1..]) } else { Vec::new() };
+        let coarser = if simplify && size.is_normal() && is_finite {
+            coarsen(model, &errors[1..])
+        } else {
+            Vec::new()
+        };
 
         let mut indices = geometry.indices().to_vec();
         let mut parts = Vec::new();
@@ -47,7 +59,7 @@ impl Detail {
             parts.push(std::array::from_fn(|level| {
                 // A level that saves little is not worth its memory.
                 let next = (level > 0).then(|| coarser.next()).flatten();
-                if let Some(next) = next.filter(|next| next.len() < last.len() - last.len() / 8) {
+                if let Some(next) = next.filter(|next| next.len() < last.len() - last.len() / 16) {
                     last = indices.len() as u32..(indices.len() + next.len()) as u32;
                     indices.extend(next);
                 }
@@ -59,8 +71,9 @@ impl Detail {
 }
 
 /// For each part, its triangles within each error.
-fn coarsen(geometry: &Geometry, errors: &[f32]) -> Vec<Vec<Vec<u32>>> {
+fn coarsen(model: &Model, errors: &[f32]) -> Vec<Vec<Vec<u32>>> {
     const STRIDE: usize = size_of::<Vertex>();
+    let geometry = model.geometry();
     let vertices = geometry.vertices();
     let normals: Vec<f32> = vertices.iter().flat_map(|vertex| vertex.normal).collect();
     let unlocked = vec![false; vertices.len()];
@@ -73,9 +86,10 @@ fn coarsen(geometry: &Geometry, errors: &[f32]) -> Vec<Vec<Vec<u32>>> {
             STRIDE,
             offset_of!(Vertex, position),
         );
-        Some(meshopt::simplify_with_attributes_and_locks(
+        let positions = positions.ok()?;
+        let mut kept = meshopt::simplify_with_attributes_and_locks(
             indices,
-            &positions.ok()?,
+            &positions,
             &normals,
             &[NORMAL_WEIGHT; 3],
             size_of::<[f32; 3]>(),
@@ -84,7 +98,13 @@ fn coarsen(geometry: &Geometry, errors: &[f32]) -> Vec<Vec<Vec<u32>>> {
             error,
             SimplifyOptions::ErrorAbsolute | SimplifyOptions::Sparse,
             None,
-        ))
+        );
+        // Only blending depends on the order of triangles.
+        if model.materials()[part.material].alpha_mode != AlphaMode::Blend {
+            meshopt::optimize_vertex_cache_in_place(&mut kept, vertices.len());
+            meshopt::optimize_overdraw_in_place(&mut kept, &positions, CACHE_LOSS);
+        }
+        Some(kept)
     };
     geometry
         .parts()

@@ -5,9 +5,11 @@
 
 mod cull;
 mod detail;
+mod lens;
 mod materials;
 mod model;
 mod pipelines;
+mod source;
 mod squads;
 
 pub(crate) use self::{cull::Culled, model::Model, pipelines::Pipelines};

@@ -3,7 +3,6 @@
 use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
 use ash::vk;
-use glam::Vec3;
 use throng_core::vrm::{self, AlphaMode};
 use throng_shaders::mtoon;
 
@@ -47,8 +46,6 @@ pub(crate) struct Model {
     pub(super) errors: [f32; LEVELS],
     /// The widest outlines, as in [`Draw::outline`].
     pub(super) outline: [f32; 2],
-    /// How far any morph moves a vertex, in metres.
-    pub(super) morph_reach: f32,
     _pool: DescriptorPool,
     _materials: Materials,
     _buffers: [Arc<Buffer>; 2],
@@ -71,7 +68,7 @@ impl Model {
         let materials =
             Materials::new(model, &blocks, layouts, &mut pool, &mut shared.samplers, &mut upload)?;
 
-        let detail = Detail::new(source, shared.simplifies_meshes);
+        let detail = Detail::new(model, shared.simplifies_meshes);
         let (buffer, geometry) = upload.geometry(source.vertices(), &detail.indices)?;
         let mut bytes = bytemuck::cast_slice(source.morphs()).to_vec();
         bytes.resize(morph_bytes, 0);
@@ -100,11 +97,6 @@ impl Model {
             )),
             errors: detail.errors,
             outline: [0, 1].map(widest),
-            morph_reach: source
-                .morphs()
-                .iter()
-                .map(|morph| Vec3::from(morph.position).length())
-                .fold(0.0, f32::max),
             _pool: pool,
             _materials: materials,
             _buffers: [buffer, morph_buffer],

@@ -7,7 +7,7 @@ use ash::vk;
 use throng_shaders::mtoon::{self, Instance};
 
 use super::{
-    cull::{Placed, Seen, Source},
+    cull::{Cast, Seen},
     detail::LEVELS,
     model::Draw,
     pipelines::Variant,
@@ -33,16 +33,14 @@ pub(crate) struct ViewPlan<'a> {
 impl<'a> ViewPlan<'a> {
     pub(super) fn new(
         view: &View<'_>,
-        sources: &'a [Source<'a>],
-        avatars: &'a [Placed],
+        cast: Cast<'a>,
         seen: &'a mut [Seen],
         shared: &mut Shared,
     ) -> Result<Self> {
         let output = shared.targets[view.target.0].desc.color_space;
         let block = mtoon::View::new(&view.camera, &view.lighting, view.debug, output);
         let drafter = Drafter {
-            sources,
-            avatars,
+            cast,
             target: view.target.0,
             uniform: shared.ring.push_uniform(&block)?,
             abilities: block.abilities(),
@@ -60,7 +58,7 @@ impl<'a> ViewPlan<'a> {
         let (drafter, target) = (&self.drafter, &mut targets[self.drafter.target]);
         let is_shadow = !target.desc.has_color();
         for squad in squads(self.seen) {
-            let model = drafter.sources[squad[0].key.source as usize].model;
+            let model = drafter.cast.source(&squad[0]).model;
             let draws = if is_shadow { &model.shadow } else { &model.opaque };
             drafter
                 .draft(squad, draws, target, ring, |state, record| list.push(state, &[record]))?;
@@ -68,23 +66,24 @@ impl<'a> ViewPlan<'a> {
 
         let mut kept = 0;
         for index in 0..self.seen.len() {
-            if !is_shadow
-                && !drafter.sources[self.seen[index].key.source as usize].model.blended.is_empty()
-            {
+            if !is_shadow && !drafter.cast.source(&self.seen[index]).model.blended.is_empty() {
                 self.seen.swap(kept, index);
                 kept += 1;
             }
         }
         self.seen = &mut std::mem::take(&mut self.seen)[..kept];
-        self.seen
-            .sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then(a.avatar.cmp(&b.avatar)));
+        self.seen.sort_unstable_by(|a, b| {
+            b.sight.depth.total_cmp(&a.sight.depth).then(a.avatar.cmp(&b.avatar))
+        });
         Ok(())
     }
 
     /// Gives their place in the order to the avatars that are further than `depth`.
     pub(crate) fn queue_blended(&mut self, depth: f32, waves: &mut Waves) {
-        while let Some(seen) = self.seen.get_mut(self.queued).filter(|seen| seen.depth > depth) {
-            seen.key.wave = waves.place(seen.rect);
+        while let Some(seen) =
+            self.seen.get_mut(self.queued).filter(|seen| seen.sight.depth > depth)
+        {
+            seen.wave = waves.place(seen.sight.rect);
             self.queued += 1;
         }
     }
@@ -96,8 +95,8 @@ impl<'a> ViewPlan<'a> {
     ) -> Result<()> {
         let (drafter, target) = (&self.drafter, &mut targets[self.drafter.target]);
         for squad in squads(self.seen) {
-            let draws = &drafter.sources[squad[0].key.source as usize].model.blended;
-            steps.begin(squad[0].key.wave);
+            let draws = &drafter.cast.source(&squad[0]).model.blended;
+            steps.begin(squad[0].wave);
             drafter.draft(squad, draws, target, ring, |state, record| steps.push(state, record))?;
         }
         Ok(())
@@ -105,19 +104,17 @@ impl<'a> ViewPlan<'a> {
 }
 
 fn squads(seen: &mut [Seen]) -> impl Iterator<Item = &[Seen]> {
-    seen.sort_unstable_by(|a, b| {
-        a.key
-            .cmp(&b.key)
-            .then(b.pixels_per_metre.total_cmp(&a.pixels_per_metre))
-            .then(a.avatar.cmp(&b.avatar))
+    // Floats that are not negative sort as their bits do.
+    seen.sort_unstable_by_key(|&Seen { wave, kind, avatar, sight }| {
+        let ranks = [wave, kind, !sight.pixels_per_metre.to_bits(), avatar];
+        ranks.into_iter().fold(0, |key, rank| key << 32 | u128::from(rank))
     });
-    seen.chunk_by(|a, b| a.key == b.key)
+    seen.chunk_by(|a, b| (a.wave, a.kind) == (b.wave, b.kind))
 }
 
 /// What all squads of a view have in common.
 struct Drafter<'a> {
-    sources: &'a [Source<'a>],
-    avatars: &'a [Placed],
+    cast: Cast<'a>,
     target: usize,
     uniform: (vk::DescriptorSet, u32),
     abilities: mtoon::Abilities,
@@ -139,21 +136,21 @@ impl Drafter<'_> {
         if draws.is_empty() {
             return Ok(());
         }
-        let (key, chunk) = (squad[0].key, self.avatars[squad[0].avatar as usize].chunk);
-        let source = &self.sources[key.source as usize];
+        let (source, chunk) = (self.cast.source(&squad[0]), self.cast.run(&squad[0]).chunk);
+        let is_first_person = self.cast.kinds[squad[0].kind as usize].is_first_person;
         let (model, palette) = (source.model, source.palette(squad[0].avatar));
         let (instances, first) = self.write_instances(squad, ring)?;
         // The end of the instances on which so many metres, and so many pixels more, would show.
         let showing = |metres: f32, pixels: f32| {
             first
                 + squad.partition_point(|seen| {
-                    metres * seen.pixels_per_metre + pixels >= self.detail_px
+                    metres * seen.sight.pixels_per_metre + pixels >= self.detail_px
                 }) as u32
         };
         // A level serves from where its own error stops showing to where the next one's does.
         let level_starts: [u32; LEVELS + 1] = std::array::from_fn(|level| match level {
             0 => first,
-            _ if level == LEVELS || key.is_first_person => first + squad.len() as u32,
+            _ if level == LEVELS || is_first_person => first + squad.len() as u32,
             _ => showing(model.errors[level], 0.0),
         });
 
@@ -188,7 +185,7 @@ impl Drafter<'_> {
                 },
             };
             for (level, third_person) in draw.third_person.iter().enumerate() {
-                let indices = if key.is_first_person { &draw.first_person } else { third_person };
+                let indices = if is_first_person { &draw.first_person } else { third_person };
                 let instances = level_starts[level]..level_starts[level + 1].min(end);
                 if !instances.is_empty() && !indices.is_empty() {
                     emit(&state, Record::new(indices, instances));
@@ -202,14 +199,11 @@ impl Drafter<'_> {
     fn write_instances(&self, squad: &[Seen], ring: &mut Ring) -> Result<(vk::Buffer, u32)> {
         let buffer = ring.open(Ring::bytes::<Instance>(squad.len()))?.buffer;
         let span = ring.take::<Instance>(squad.len());
+        let instance = self.cast.source(&squad[0]).instance_maker();
         for (index, seen) in squad.iter().enumerate() {
-            let Placed { instance, morph_reach, .. } = self.avatars[seen.avatar as usize];
-            let morphs_show = morph_reach * seen.pixels_per_metre >= self.detail_px;
-            ring.write(
-                span,
-                index,
-                &[if morphs_show { instance } else { instance.without_morphs() }],
-            );
+            let morph_reach = self.cast.avatars[seen.avatar as usize].morph_reach;
+            let morphs_show = morph_reach * seen.sight.pixels_per_metre >= self.detail_px;
+            ring.write(span, index, &[instance(seen.avatar, self.cast.run(seen), morphs_show)]);
         }
         Ok((buffer, span.first))
     }

@@ -19,6 +19,12 @@ impl Rect {
         Self::at(UVec2::ZERO, size)
     }
 
+    /// The pixels between two corners that are not negative, if there are any.
+    pub(crate) fn around([min, max]: [Vec2; 2]) -> Option<Self> {
+        let (min, max) = (min.as_uvec2(), max.ceil().as_uvec2());
+        min.cmplt(max).all().then_some(Self { min, max })
+    }
+
     pub(crate) fn size(self) -> UVec2 {
         self.max - self.min
     }
@@ -38,7 +44,16 @@ impl From<Rect> for vk::Rect2D {
 }
 
 /// The pixels of a viewport that a box may touch, or `None` if it is out of view, empty or not finite.
-pub(crate) fn screen_box(to_clip: &Mat4, [min, max]: [Vec3; 2], viewport: UVec2) -> Option<Rect> {
+pub(crate) fn screen_box(to_clip: &Mat4, bounds: [Vec3; 2], viewport: UVec2) -> Option<Rect> {
+    Rect::around(screen_extent(to_clip, bounds, viewport)?)
+}
+
+/// As [`screen_box`], but its least and greatest corner are not rounded to whole pixels.
+pub(crate) fn screen_extent(
+    to_clip: &Mat4,
+    [min, max]: [Vec3; 2],
+    viewport: UVec2,
+) -> Option<[Vec2; 2]> {
     let size = max - min;
     if !size.is_finite() || size.min_element() < 0.0 {
         return None;
@@ -61,15 +76,13 @@ pub(crate) fn screen_box(to_clip: &Mat4, [min, max]: [Vec3; 2], viewport: UVec2)
     if outside != 0 {
         return None;
     }
+    let extent = viewport.as_vec2();
     // A corner behind the eye projects to no meaningful place.
     if nearest <= 0.0 {
-        return Some(Rect::of_size(viewport));
+        return Some([Vec2::ZERO, extent]);
     }
-    let extent = viewport.as_vec2();
     let pixel = |x: f32, y: f32| ((vec2(x, -y) + 1.0) * 0.5 * extent).clamp(Vec2::ZERO, extent);
-    let (min, max) =
-        (pixel(low.x, high.y).floor().as_uvec2(), pixel(high.x, low.y).ceil().as_uvec2());
-    min.cmplt(max).all().then_some(Rect { min, max })
+    Some([pixel(low.x, high.y), pixel(high.x, low.y)])
 }
 
 #[cfg(test)]

@@ -198,6 +198,35 @@ fn a_crowd_that_outgrows_one_buffer_looks_the_same() {
 }
 
 #[test]
+fn gaps_in_a_crowd_move_nobody() {
+    let model = vrm_sample();
+    let spawn = |crowd: &mut vrm::Crowd, number: usize| {
+        let [x, y] = cell(number % 50);
+        // Only the last 50 are in view, less every third, and so past the first task of the culling.
+        let x = if number < 550 || number % 3 == 1 { x + 20.0 } else { x };
+        let placement = vrm::Placement { scale: [0.5; 3], ..vrm::Placement::at([x, y - 0.4, 0.0]) };
+        let id = crowd.spawn(&model, placement).unwrap();
+        let weight = f32::from(number.is_multiple_of(7));
+        crowd
+            .avatar_mut(id)
+            .unwrap()
+            .set_expression(model.expression("blink").unwrap(), weight)
+            .unwrap();
+    };
+    let mut stage = Stage::new(GRID, Output::Srgb);
+    let [gapped, dense] =
+        [Vec::from_iter(0..600), Vec::from_iter((550..600).filter(|number| number % 3 != 1))].map(
+            |numbers| {
+                let mut crowd = vrm::Crowd::new();
+                numbers.into_iter().for_each(|number| spawn(&mut crowd, number));
+                crowd.update(0.0).unwrap();
+                stage.draw(&[Content::Vrm(&crowd)], stage.flat(5.0))
+            },
+        );
+    assert!(gapped.stats.avatars == 33 && gapped.pixels == dense.pixels);
+}
+
+#[test]
 fn what_cannot_be_split_gets_a_buffer_of_its_own() {
     let mut stage = Stage::with([320; 2], |settings| settings.renderer.max_frame_buffer = 0);
     let spot = |i: usize| [(i % 160) as f32 - 79.5, (i / 160) as f32 - 79.5];

@@ -189,3 +189,27 @@ fn an_additive_mesh_glows_where_its_group_is_empty_unless_the_group_reads_the_ta
         assert_stored(picture.centre(), [0.0, green, 0.6, 1.0], &format!("mode {mode}"));
     }
 }
+
+#[test]
+fn a_mask_below_the_detail_threshold_is_not_drawn_and_covers_nothing() {
+    let mut stage = Stage::new([20, 20], Output::Unorm);
+    // A fifth of a pixel wide, around the centres of one column.
+    let sliver = [0.52, 0.53];
+    for (inverted_mask, detail_px, has_other_mask, expected) in [
+        (false, 0.0, false, (1, 255)),
+        (false, 0.3, false, (0, 0)),
+        (false, 0.3, true, (1, 0)),
+        (true, 0.0, false, (1, 0)),
+        (true, 0.3, true, (1, 255)),
+    ] {
+        let mut collage = Collage::default();
+        (0..2).for_each(|_| _ = collage.band([0.0, 1.0], WHITE, 0.0));
+        collage.band(sliver, RED, 1.0).compositing = Compositing { inverted_mask, ..masked_by(0) };
+        collage.band([0.0, 1.0], BLUE, f32::from(has_other_mask) / 100.0).compositing =
+            masked_by(1);
+        let mut view = stage.flat(1.0);
+        view.detail_px = detail_px;
+        let picture = stage.draw(&[Content::Live2d(&collage.crowd())], view);
+        assert_eq!((picture.stats.mask_passes, picture.centre()[0] / 250 * 255), expected);
+    }
+}

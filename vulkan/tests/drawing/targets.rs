@@ -140,3 +140,13 @@ fn nonsense_is_refused_and_the_last_picture_stays() {
         assert!(matches!(Headless::new(&settings), Err(Error::Invalid(_) | Error::Unsupported(_))));
     }
 }
+
+#[test]
+fn a_dry_run_plans_the_same_frame_and_draws_nothing() {
+    let crowd = vrm_crowd(&vrm_sample(), &[[0.0; 3]]);
+    let [wet, dry] = [false, true].map(|dry_run| {
+        let mut stage = Stage::with([32, 32], |settings| settings.dry_run = dry_run);
+        stage.draw(&[Content::Vrm(&crowd)], stage.seen_by(camera()))
+    });
+    assert!(wet.stats == dry.stats && wet.covered() > 0 && dry.covered() == 0);
+}

@@ -124,6 +124,24 @@ impl<'a> Avatar<'a> {
         Bounds { min, max }
     }
 
+    /// A looser box than [`bounds`](Self::bounds), with room for any turn of its joints. For a
+    /// humanoid it reads one matrix in place of all, so cull by it first.
+    #[must_use]
+    #[inline]
+    pub fn rough_bounds(&self) -> Bounds {
+        let [min, max] =
+            bounds::estimate(&self.model().rig().extents, self.palette(), self.morph_reach());
+        Bounds { min, max }
+    }
+
+    /// The most that its morph weights move any vertex, in the model's metres.
+    #[must_use]
+    #[inline]
+    pub fn morph_reach(&self) -> f32 {
+        let weights = if self.instance().has_morphs() { self.morph_weights() } else { &[] };
+        bounds::morph_reach(&self.model().rig().extents, weights)
+    }
+
     /// A node's world matrix, as an attachment needs it.
     ///
     /// # Errors

@@ -1,13 +1,38 @@
-//! A box in world space around a posed avatar.
+//! Boxes in world space around a posed avatar.
 
 use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use crate::{
     lanes::{Affine3x8, Mat3x8, Vec3x8},
-    vrm::{Matrix, rig::Extents},
+    vrm::{
+        Matrix,
+        rig::{Extents, from_rows},
+    },
 };
+
+/// The most that the morph targets move a vertex, at rest.
+#[inline]
+pub(crate) fn morph_reach(extents: &Extents, morphs: &[f32]) -> f32 {
+    morphs.iter().zip(&extents.morph_reach).map(|(weight, reach)| weight.abs() * reach).sum()
+}
+
+/// As [`measure`], but around the spheres, which takes few matrices.
+#[inline]
+pub(crate) fn estimate(extents: &Extents, palette: &[Matrix], morph_reach: f32) -> [[f32; 3]; 2] {
+    let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+    for sphere in &extents.spheres {
+        let posed = from_rows(&palette[usize::from(sphere.slot)]);
+        // No vector grows by more than this, by Gershgorin's bound on the singular values.
+        let gram = (posed.matrix3.transpose() * posed.matrix3).abs();
+        let scale = (gram.x_axis + gram.y_axis + gram.z_axis).max_element().sqrt();
+        let center = posed.transform_point3a(sphere.center.into());
+        let radius = scale * (sphere.radius + morph_reach);
+        (min, max) = (min.min(center - radius), max.max(center + radius));
+    }
+    [min.into(), max.into()]
+}
 
 /// The least and the greatest corner. With no vertices, the first is the greater.
 #[simd]
@@ -17,8 +42,7 @@ pub(crate) fn measure<S: Simd>(
     palette: &[Matrix],
     morphs: &[f32],
 ) -> [[f32; 3]; 2] {
-    let morph_reach: f32 =
-        morphs.iter().zip(&extents.morph_reach).map(|(weight, reach)| weight.abs() * reach).sum();
+    let morph_reach = morph_reach(extents, morphs);
     let (mut min, mut max) =
         ([f32x8::splat(simd, f32::INFINITY); 3], [f32x8::splat(simd, f32::NEG_INFINITY); 3]);
     for row in &extents.rows {

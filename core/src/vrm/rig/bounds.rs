@@ -1,15 +1,17 @@
-//! The box of the vertices that each slot moves.
+//! The box of the vertices that each slot moves, and the spheres that no pose leaves.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::Geometry;
+use super::{Geometry, NodeRig, ROOT_SLOT, Vertex};
 use crate::lanes::{LANES, Lanes, Vec3Lanes};
 
 /// A skinned vertex is a mean of its joints' results, so the posed boxes together hold every vertex.
 pub(crate) struct Extents {
     pub(crate) rows: Box<[ExtentRow]>,
+    /// Together they hold every vertex too. A humanoid has one.
+    pub(crate) spheres: Box<[Sphere]>,
     /// The furthest that each morph target moves a vertex.
     pub(crate) morph_reach: Box<[f32]>,
 }
@@ -24,14 +26,66 @@ pub(crate) struct ExtentRow {
     pub(crate) slots: [u16; LANES],
 }
 
+/// Holds the vertices of a slot, and of all below it that can only turn. At rest.
+#[derive(Clone, Copy)]
+pub(crate) struct Sphere {
+    pub(crate) slot: u16,
+    pub(crate) center: Vec3,
+    pub(crate) radius: f32,
+}
+
+/// The sphere that a slot belongs to, with the furthest that its pivot gets from the centre.
+#[derive(Clone, Copy)]
+struct Tether {
+    sphere: Sphere,
+    pivot: Vec3,
+}
+
+impl Tether {
+    fn anchored(slot: u16, pivot: Vec3) -> Self {
+        Self { sphere: Sphere { slot, center: pivot, radius: 0.0 }, pivot }
+    }
+}
+
+fn spheres(geometry: &Geometry, nodes: &[NodeRig], parents_first: &[usize]) -> Box<[Sphere]> {
+    let mut tethers = BTreeMap::<u16, Tether>::new();
+    let nodes = parents_first.iter().map(|&node| &nodes[node]);
+    for node in nodes.filter(|node| node.slot != node.parent_slot && node.slot != ROOT_SLOT) {
+        let pivot = node.frame.origin;
+        let above = tethers.get(&node.parent_slot).filter(|_| node.shape.is_none());
+        let tether = above.map_or(Tether::anchored(node.slot, pivot), |above| {
+            let radius = above.sphere.radius + pivot.distance(above.pivot);
+            Tether { sphere: Sphere { radius, ..above.sphere }, pivot }
+        });
+        tethers.insert(node.slot, tether);
+    }
+    let mut spheres = BTreeMap::new();
+    for vertex in geometry.vertices() {
+        let position = Vec3::from(vertex.position);
+        for slot in slots_of(vertex) {
+            let Tether { sphere, pivot } =
+                *tethers.entry(slot).or_insert(Tether::anchored(slot, position));
+            let widest = &mut spheres.entry(sphere.slot).or_insert(sphere).radius;
+            *widest = widest.max(sphere.radius + position.distance(pivot));
+        }
+    }
+    spheres.into_values().collect()
+}
+
+fn slots_of(vertex: &Vertex) -> impl Iterator<Item = u16> {
+    vertex
+        .joints
+        .into_iter()
+        .zip(vertex.weights)
+        .filter_map(|(slot, weight)| (weight > 0.0).then_some(slot))
+}
+
 impl Extents {
-    pub(super) fn new(geometry: &Geometry) -> Self {
+    pub(super) fn new(geometry: &Geometry, nodes: &[NodeRig], parents_first: &[usize]) -> Self {
         let mut boxes = BTreeMap::new();
         for vertex in geometry.vertices() {
             let position = Vec3::from(vertex.position);
-            for (&slot, _) in
-                vertex.joints.iter().zip(vertex.weights).filter(|&(_, weight)| weight > 0.0)
-            {
+            for slot in slots_of(vertex) {
                 let (min, max, morphed) = boxes.entry(slot).or_insert((position, position, false));
                 (*min, *max) = (min.min(position), max.max(position));
                 *morphed |= vertex.morphs[0] < vertex.morphs[1];
@@ -55,6 +109,10 @@ impl Extents {
             let reach = &mut morph_reach[morph.weight as usize];
             *reach = reach.max(Vec3::from(morph.position).length());
         }
-        Self { rows: rows.collect(), morph_reach: morph_reach.into() }
+        Self {
+            rows: rows.collect(),
+            spheres: spheres(geometry, nodes, parents_first),
+            morph_reach: morph_reach.into(),
+        }
     }
 }

@@ -127,7 +127,7 @@ impl Rig {
             bones: model.bones.clone(),
             skins: skins.into_joints(),
             stature: Stature::new(&geometry, &nodes),
-            extents: Extents::new(&geometry),
+            extents: Extents::new(&geometry, &nodes, model.hierarchy.parents_first()),
             geometry,
             nodes,
         })

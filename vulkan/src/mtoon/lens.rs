@@ -1,0 +1,93 @@
+//! Measures avatars as one view sees them.
+
+use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
+use throng_core::vrm::{self, Bounds};
+
+use super::Model;
+use crate::{
+    View,
+    plan::{Rect, screen_box},
+};
+
+/// One avatar on the screen.
+#[derive(Clone, Copy)]
+pub(super) struct Sight {
+    pub(super) rect: Rect,
+    pub(super) depth: f32,
+    /// The most pixels that a metre of its model or of the world takes.
+    pub(super) pixels_per_metre: f32,
+}
+
+/// What all views need to know of an avatar.
+#[derive(Clone, Copy)]
+pub(super) struct Figure {
+    bounds: Bounds,
+    is_exact: bool,
+    /// How much its placement enlarges it, and at least 1.
+    scale: f32,
+}
+
+impl Figure {
+    pub(super) fn of(avatar: &vrm::Avatar<'_>) -> Self {
+        let [x, y, z] = avatar.palette()[0].map(|row| Vec3::from_slice(&row));
+        let scale = (x * x + y * y + z * z).max_element().sqrt().max(1.0);
+        Self { bounds: avatar.rough_bounds(), is_exact: false, scale }
+    }
+}
+
+pub(super) struct Lens<'a> {
+    pub(super) view: &'a View<'a>,
+    clip_from_world: Mat4,
+    depth_plane: Vec4,
+    unit_height: f32,
+}
+
+impl<'a> Lens<'a> {
+    pub(super) fn new(view: &'a View<'a>) -> Self {
+        let (depth_plane, unit_height) =
+            (view.camera.depth_plane().into(), view.camera.unit_height());
+        Self { view, clip_from_world: view.clip_from_world(), depth_plane, unit_height }
+    }
+
+    /// Exact bounds read the whole palette. They are worth that only for an avatar that may be large
+    /// on the screen, and then stay in `figure` for the other views.
+    pub(super) fn see(
+        &self,
+        model: &Model,
+        avatar: &vrm::Avatar<'_>,
+        figure: &mut Figure,
+    ) -> Option<Sight> {
+        const SMALL_PIXELS: f32 = 48.0;
+        let sight = self.measure(model, figure)?;
+        let Bounds { min, max } = figure.bounds;
+        if figure.is_exact
+            || (max[1] - min[1]) * sight.pixels_per_metre / figure.scale < SMALL_PIXELS
+        {
+            return Some(sight);
+        }
+        (figure.bounds, figure.is_exact) = (avatar.bounds(), true);
+        self.measure(model, figure)
+    }
+
+    fn measure(&self, model: &Model, figure: &Figure) -> Option<Sight> {
+        let (min, max) = (Vec3::from(figure.bounds.min), Vec3::from(figure.bounds.max));
+        let centre = min.midpoint(max).extend(1.0);
+        // The picture's height in metres, at the nearest and the furthest corner.
+        let w = self.clip_from_world.row(3);
+        let spread = w.xyz().abs().dot(max - min) / 2.0;
+        let [near, far] =
+            [-spread, spread].map(|offset| (w.dot(centre) + offset).max(0.0) * self.unit_height);
+
+        let [metres, heights] = model.outline;
+        let outline = metres + heights * far;
+        Some(Sight {
+            rect: screen_box(
+                &self.clip_from_world,
+                [min - outline, max + outline],
+                self.view.size.into(),
+            )?,
+            depth: self.depth_plane.dot(centre),
+            pixels_per_metre: (figure.scale * self.view.size[1] as f32 / near).min(f32::MAX),
+        })
+    }
+}
