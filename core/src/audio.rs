@@ -6,7 +6,7 @@ use hound::{SampleFormat, WavReader};
 
 use crate::{
     Error,
-    load::{Fault, Limits, LoadError, read_file},
+    load::{Budget, Fault, Input, Limits, LoadError, Root, Wanted},
 };
 
 /// A recording to move a mouth to. It keeps the loudness alone; playing the sound is up to the
@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Audio {
     /// The sum of the mean squares of all frames before each, so any window costs two reads.
-    energy: Arc<[f64]>,
+    energy: Arc<Vec<f64>>,
     peak: f32,
     rate: u32,
 }
@@ -25,18 +25,31 @@ impl Audio {
     /// # Errors
     /// If the file cannot be read or is no such file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        let path = path.as_ref();
-        read_file(path, &Limits::default())
-            .and_then(|bytes| Self::read_wav(&bytes))
-            .map_err(|fault| fault.in_file(&path.display().to_string()))
+        Self::open_with(path, &Limits::default())
+    }
+
+    /// The same with other limits. A frame takes 8 bytes of [`Limits::decoded_bytes`], so the
+    /// default is 23 minutes at 48 kHz.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn open_with(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, LoadError> {
+        Self::load(Input::File(path.as_ref()), limits)
     }
 
     /// The same from a file's bytes. `name` is what errors call it.
     ///
     /// # Errors
     /// If the bytes are no such file.
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, LoadError> {
-        Self::read_wav(bytes).map_err(|fault| fault.in_file(name))
+    pub fn from_bytes(name: &str, bytes: &[u8], limits: &Limits) -> Result<Self, LoadError> {
+        Self::load(Input::Bytes { name, bytes }, limits)
+    }
+
+    fn load(input: Input<'_>, limits: &Limits) -> Result<Self, LoadError> {
+        input.open(Wanted::File, &Root::default(), limits, |file| {
+            let budget = Budget::new(&limits.for_upload(file.files.upload_bytes()));
+            Self::read_wav(file.bytes, &budget).map_err(|fault| fault.in_file(file.name))
+        })
     }
 
     /// Takes interleaved samples of any scale, with `rate` frames in a second.
@@ -49,13 +62,17 @@ impl Audio {
             return Err(Error::OutOfRange("channel count or sample rate"));
         }
         Error::check_length(samples.len().next_multiple_of(channels.into()), samples.len())?;
-        let sums = samples.chunks(channels.into()).scan(0.0, |sum, frame| {
-            let squares = frame.iter().map(|&sample| f64::from(sample).powi(2));
-            *sum += squares.sum::<f64>() / f64::from(channels);
-            Some(*sum)
-        });
-        let peak = samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
-        Ok(Self { energy: [0.0].into_iter().chain(sums).collect(), peak, rate })
+        Ok(Self::measure(samples.iter().copied(), channels, rate))
+    }
+
+    fn measure(samples: impl Iterator<Item = f32>, channels: u16, rate: u32) -> Self {
+        let (mut energy, mut sum, mut peak) = (vec![0.0], 0.0, 0.0_f32);
+        for (sample, channel) in samples.zip((1..=channels).cycle()) {
+            sum += f64::from(sample).powi(2) / f64::from(channels);
+            peak = peak.max(sample.abs());
+            energy.extend((channel == channels).then_some(sum));
+        }
+        Self { energy: energy.into(), peak, rate }
     }
 
     /// The length in seconds.
@@ -68,7 +85,7 @@ impl Audio {
         self.energy.len() - 1
     }
 
-    fn read_wav(bytes: &[u8]) -> Result<Self, Fault> {
+    fn read_wav(bytes: &[u8], budget: &Budget) -> Result<Self, Fault> {
         let fault = |error| match error {
             hound::Error::Unsupported | hound::Error::TooWide => {
                 Fault::Unsupported("this WAV file's sample encoding".into())
@@ -77,14 +94,24 @@ impl Audio {
         };
         let reader = WavReader::new(plain_wav(bytes)?).map_err(fault)?;
         let spec = reader.spec();
-        let samples: Result<Vec<f32>, _> = match spec.sample_format {
-            SampleFormat::Float => reader.into_samples().collect(),
-            SampleFormat::Int => {
-                reader.into_samples::<i32>().map(|sample| Ok(sample? as f32)).collect()
-            }
+        if spec.sample_rate == 0 {
+            return Err(Fault::invalid("WAV data", "its sample rate is 0"));
+        }
+        budget.spend::<f64>(reader.duration() as usize)?;
+        let samples: Box<dyn Iterator<Item = hound::Result<f32>>> = match spec.sample_format {
+            SampleFormat::Float => Box::new(reader.into_samples()),
+            SampleFormat::Int => Box::new(reader.into_samples::<i32>().map(|n| Ok(n? as f32))),
         };
-        Self::from_samples(&samples.map_err(fault)?, spec.channels, spec.sample_rate)
-            .map_err(|error| Fault::invalid("WAV data", error))
+        let mut outcome = Ok(());
+        let samples = samples.map_while(|sample| {
+            let finite = sample.map_err(fault).and_then(|sample| match sample.is_finite() {
+                true => Ok(sample),
+                false => Err(Fault::invalid("WAV data", "a sample is not finite")),
+            });
+            finite.map_err(|fault| outcome = Err(fault)).ok()
+        });
+        let audio = Self::measure(samples, spec.channels, spec.sample_rate);
+        outcome.map(|()| audio)
     }
 }
 
@@ -101,9 +128,11 @@ fn plain_wav(bytes: &[u8]) -> Result<impl Read, Fault> {
     let chunks = bytes.strip_prefix(b"RIFF").and_then(|rest| rest.get(4..)?.strip_prefix(b"WAVE"));
     let mut rest = chunks.ok_or(Fault::WrongKind("a WAV file"))?;
     let mut header = b"RIFF\0\0\0\0WAVE".to_vec();
+    let mut frame_size = 1;
     while let Some((&[a, b, c, d, length @ ..], body)) = rest.split_first_chunk::<8>() {
         let (kind, length) = ([a, b, c, d], u32::from_le_bytes(length) as usize);
-        let length = if kind == *b"data" && length >= UNKNOWN_LENGTH { body.len() } else { length };
+        let is_open_ended = kind == *b"data" && (length == 0 || length >= UNKNOWN_LENGTH);
+        let length = if is_open_ended { body.len() - body.len() % frame_size } else { length };
         let content = body.get(..length);
         let content =
             content.ok_or_else(|| Fault::truncated("a chunk", length as u64, body.len()))?;
@@ -111,7 +140,11 @@ fn plain_wav(bytes: &[u8]) -> Result<impl Read, Fault> {
             header.extend([kind, (length as u32).to_le_bytes()].as_flattened());
         }
         match &kind {
-            b"fmt " => header.extend(content),
+            b"fmt " => {
+                let size = content.get(12..).and_then(|rest| rest.first_chunk().copied());
+                frame_size = size.map_or(1, u16::from_le_bytes).max(1).into();
+                header.extend(content);
+            }
             b"data" => return Ok(std::io::Cursor::new(header).chain(content)),
             _ => {}
         }
@@ -179,7 +212,8 @@ mod tests {
     }
 
     fn levels(bytes: &[u8]) -> [Option<f32>; 4] {
-        let mut cursor = AudioCursor::new(&Audio::from_bytes("voice.wav", bytes).unwrap());
+        let mut cursor =
+            AudioCursor::new(&Audio::from_bytes("voice.wav", bytes, &Limits::default()).unwrap());
         [0.5, 0.0, 60.0, 0.5].map(|dt| cursor.advance(dt))
     }
 
@@ -202,6 +236,9 @@ mod tests {
         bytes[data + 4..data + 8].fill(0xff);
         bytes.splice(data..data, *b"LIST\x03\0\0\0abc\0");
         assert_eq!(levels(&bytes), expected());
+        bytes[data + 16..data + 20].fill(0);
+        bytes.push(1);
+        assert_eq!(levels(&bytes), expected());
     }
 
     #[test]
@@ -209,7 +246,9 @@ mod tests {
         let bytes = wav(16, SampleFormat::Int);
         for length in 0..bytes.len() {
             assert_eq!(
-                Audio::from_bytes("cut.wav", &bytes[..length]).unwrap_err().file(),
+                Audio::from_bytes("cut.wav", &bytes[..length], &Limits::default())
+                    .unwrap_err()
+                    .file(),
                 "cut.wav"
             );
         }

@@ -22,5 +22,6 @@ pub use error::Error;
 pub use id::ModelId;
 pub use lanes::{SimdLevel, UnknownSimdLevel};
 pub use load::{
-    Fault, Folder, Image, Limits, LoadError, MemorySource, Pixels, Source, Warning, parse_json,
+    Cost, Family, Fault, Folder, Image, Limits, LoadError, MemorySource, Pixels, Printable, Root,
+    Source, Warning, Zip, parse_json,
 };

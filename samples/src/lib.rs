@@ -4,3 +4,11 @@
 
 pub mod live2d;
 pub mod vrm;
+
+mod archive;
+mod audio;
+mod jpeg;
+
+pub use archive::zip;
+pub use audio::voice;
+pub use jpeg::jpeg;

@@ -6,7 +6,7 @@ use image::{ImageFormat, ImageReader};
 
 use super::{Fault, Limits, LoadError};
 
-/// An encoded PNG or JPEG image with a valid header. Cheap to clone.
+/// An encoded PNG, JPEG or WebP image with a valid header. Cheap to clone.
 #[derive(Clone)]
 pub struct Image {
     name: Arc<str>,
@@ -28,8 +28,12 @@ pub struct Pixels {
 impl Image {
     /// Reads the header alone. `name` is what a later decoding error calls the image.
     pub(crate) fn new(name: &str, encoded: Arc<[u8]>, limits: &Limits) -> Result<Self, Fault> {
-        let format = image::guess_format(&encoded).ok().filter(ImageFormat::reading_enabled);
-        let format = format.ok_or(Fault::WrongKind("a PNG or JPEG image"))?;
+        let format = image::guess_format(&encoded).ok();
+        // A host may have turned on further formats of the same crate, which a stranger must not reach.
+        let format = format.filter(|format| {
+            matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)
+        });
+        let format = format.ok_or(Fault::WrongKind("a PNG, JPEG or WebP image"))?;
         let (width, height) = ImageReader::with_format(Cursor::new(&encoded), format)
             .into_dimensions()
             .map_err(|error| Fault::invalid("image header", error))?;
@@ -75,10 +79,10 @@ impl Image {
         let decoded = reader.decode();
         let decoded =
             decoded.map_err(|error| Fault::invalid("pixels", error).in_file(&self.name))?;
-        Ok(Pixels {
-            size: [decoded.width(), decoded.height()],
-            rgba: decoded.into_rgba8().into_raw(),
-        })
+        if [decoded.width(), decoded.height()] != self.size {
+            return Err(Fault::invalid("pixels", "the header has another size").in_file(&self.name));
+        }
+        Ok(Pixels { size: self.size, rgba: decoded.into_rgba8().into_raw() })
     }
 }
 

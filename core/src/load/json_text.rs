@@ -1,35 +1,16 @@
 //! JSON text as editors and exporters really write it.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
-use super::{Fault, Report};
+use super::{Fault, Report, text};
 
 pub(super) fn parse(bytes: &[u8], report: &mut Report) -> Result<Value, Fault> {
-    let text = decode(bytes, report);
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}', ' ']);
+    let text = text::decode(bytes, report);
+    let is_padding = |c: char| c.is_whitespace() || matches!(c, '\0' | '\u{1a}');
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(is_padding);
     serde_json::from_str(text)
         .or_else(|_| serde_json::from_str(&standardize(text, report)))
         .map_err(|error| Fault::invalid("not valid JSON", error))
-}
-
-/// Reads UTF-8 or UTF-16, and keeps any byte-order mark.
-pub(crate) fn decode<'a>(bytes: &'a [u8], report: &mut Report) -> Cow<'a, str> {
-    // JSON starts with an ASCII character, so a zero byte beside it gives UTF-16 away.
-    let to_unit = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => u16::from_be_bytes,
-        _ => {
-            if let Err(error) = str::from_utf8(bytes) {
-                let place = format_args!("byte {}", error.valid_up_to());
-                report.warn(place, "the text is not UTF-8; unreadable characters are replaced");
-            }
-            return String::from_utf8_lossy(bytes);
-        }
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| to_unit(pair)).collect();
-    String::from_utf16_lossy(&units).into()
 }
 
 /// Rewrites what JSON forbids. Line numbers stay right, unless a string holds a raw line break.
@@ -50,13 +31,30 @@ fn standardize(text: &str, report: &mut Report) -> String {
         if !character.is_whitespace() {
             last_comma = (character == ',').then_some(out.len());
         }
+        let place = text.len() - rest.len();
+        let place = format_args!("byte {place}");
         rest = if character == '"' {
-            copy_string(&rest[1..], &mut out)
-        } else if let Some(word) = NON_FINITE.iter().find(|&word| rest.starts_with(word)) {
-            let place = format_args!("byte {}", text.len() - rest.len());
-            report.warn(place, format_args!("{word} is not a JSON number; it is ignored"));
-            out.push_str("null");
-            &rest[word.len()..]
+            copy_string(&rest[1..], &mut out, || {
+                report.warn(
+                    place,
+                    "a backslash in this string starts no escape; it stands for itself",
+                )
+            })
+        } else if is_in_word(character) {
+            let (word, after) = rest.split_at(rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()));
+            match word.parse::<f64>() {
+                // It may be spelt `.5`, `+1` or `1.`, which JSON forbids.
+                Ok(number) if number.is_finite() => match word.parse::<i64>() {
+                    Ok(whole) => out.push_str(&whole.to_string()),
+                    Err(_) => out.push_str(&format!("{number:?}")),
+                },
+                Ok(_) => {
+                    report.warn(place, format_args!("{word} is not a JSON number; it is ignored"));
+                    out.push_str("null");
+                }
+                Err(_) => out.push_str(word),
+            }
+            after
         } else {
             let odd_space = character.is_whitespace() && !character.is_ascii();
             out.push(if odd_space { ' ' } else { character });
@@ -66,7 +64,9 @@ fn standardize(text: &str, report: &mut Report) -> String {
     out
 }
 
-const NON_FINITE: [&str; 4] = ["NaN", "-NaN", "Infinity", "-Infinity"];
+fn is_in_word(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '+' | '-' | '.')
+}
 
 fn leading_comment(text: &str) -> Option<&str> {
     let length = match text.as_bytes() {
@@ -78,7 +78,7 @@ fn leading_comment(text: &str) -> Option<&str> {
 }
 
 /// Copies a string whose opening quote has been read, and returns the text after it.
-fn copy_string<'a>(mut rest: &'a str, out: &mut String) -> &'a str {
+fn copy_string<'a>(mut rest: &'a str, out: &mut String, mut on_stray: impl FnMut()) -> &'a str {
     const ESCAPE: usize = r"\u0000".len();
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     out.push('"');
@@ -97,7 +97,13 @@ fn copy_string<'a>(mut rest: &'a str, out: &mut String) -> &'a str {
                 rest = &rest[1..];
                 continue;
             }
-            ('\\', _) => 1 + rest[1..].chars().next().map_or(0, char::len_utf8),
+            ('\\', Some(_)) => 2,
+            ('\\', _) if rest[1..].starts_with(['"', '\\', '/', 'b', 'f', 'n', 'r', 't']) => 2,
+            ('\\', _) => {
+                on_stray();
+                out.push('\\');
+                1
+            }
             _ => character.len_utf8(),
         };
         out.push_str(&rest[..length]);
@@ -114,10 +120,10 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::parse_json;
+    use crate::{Limits, parse_json};
 
     fn parsed(bytes: &[u8]) -> (Value, usize) {
-        let mut report = Report::new("test");
+        let mut report = Report::new("test", &Limits::default());
         let value = parse(bytes, &mut report).unwrap();
         (value, report.finish(false).unwrap().len())
     }
@@ -127,16 +133,33 @@ mod tests {
         let text = "\u{feff}{ // é\r\n\"a\": [1, 2e0, /* ] */ ],\u{a0}\"b,]\": \"//\\\"\", }\0\0";
         let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in [text.as_bytes(), &little, &big, &little[2..], &big[2..]] {
+        let wide: Vec<u8> = text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();
+        for bytes in [text.as_bytes(), &little, &big, &little[2..], &big[2..], &wide] {
             assert_eq!(parsed(bytes), (json!({"a": [1, 2.0], "b,]": "//\""}), 0));
         }
     }
 
     #[test]
     fn a_broken_string_costs_only_its_broken_characters() {
-        let (value, warnings) = parsed(b"[\"a\nb\", \"\\ud83d!\", \"\\ud83d\\ude00\", \"\x83!\"]");
-        assert_eq!(value, json!(["a\nb", "\u{fffd}!", "😀", "\u{fffd}!"]));
-        assert_eq!(warnings, 1);
+        let (value, warnings) = parsed(b"[\"a\nb\", \"\\ud83d!\", \"\\ud83d\\ude00\", \"c\\d\"]");
+        assert_eq!((value, warnings), (json!(["a\nb", "\u{fffd}!", "😀", "c\\d"]), 1));
+    }
+
+    #[test]
+    fn legacy_text_is_read_with_a_warning_and_spoils_no_other_string() {
+        use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1252};
+        for (encoding, title) in
+            [(SHIFT_JIS, "表情のソース"), (GBK, "我的模型和表情"), (WINDOWS_1252, "Zoë's café")]
+        {
+            let bytes = [b"[\"", &*encoding.encode(title).0, "\", \"顔\"]".as_bytes()].concat();
+            assert_eq!(parsed(&bytes), (json!([title, "顔"]), 1));
+        }
+    }
+
+    #[test]
+    fn numbers_may_be_spelt_loosely() {
+        assert_eq!(parsed(b"[.5, +1, 2., 007, 1E+2]"), (json!([0.5, 1, 2.0, 7, 100.0]), 0));
+        assert_eq!(parsed(b"[1e999, nan, true]"), (json!([null, null, true]), 2));
     }
 
     #[test]

@@ -1,17 +1,34 @@
 //! What the loaders of both families share: sources of bytes, limits, errors, JSON and images.
 
+mod files;
+mod find;
+mod folder;
 mod image;
+mod input;
 pub(crate) mod json;
+mod json_faults;
 mod json_text;
 mod limits;
+mod reference;
 mod report;
 mod source;
+pub(crate) mod text;
+mod zip;
 
-pub use self::image::{Image, Pixels};
-pub use json::parse_json;
-pub(crate) use json_text::decode as decode_text;
-pub use limits::Limits;
-pub(crate) use report::Report;
-pub use report::{Fault, LoadError, Warning};
-pub(crate) use source::read_file;
-pub use source::{Folder, MemorySource, Source};
+pub(crate) use self::{
+    files::Files,
+    find::Wanted,
+    input::{Input, Opened},
+    limits::Budget,
+    report::Report,
+};
+pub use self::{
+    find::Family,
+    folder::{Folder, Root},
+    image::{Image, Pixels},
+    json::parse_json,
+    limits::{Cost, Limits},
+    report::{Fault, LoadError, Printable, Warning},
+    source::{MemorySource, Source},
+    zip::Zip,
+};

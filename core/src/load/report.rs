@@ -2,9 +2,11 @@
 
 use std::fmt::{self, Display, Write};
 
+use super::Limits;
+
 /// A file that could not be loaded. It prints as one line: the file's name, then the cause.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {}", OneLine(.file), OneLine(.fault))]
+#[error("{}: {}", Printable(.file), Printable(.fault))]
 pub struct LoadError {
     file: String,
     fault: Box<Fault>,
@@ -30,7 +32,7 @@ impl LoadError {
 pub enum Fault {
     /// The file could not be read.
     #[error("{0}")]
-    Io(#[from] std::io::Error),
+    Io(std::io::Error),
     /// The file is not of the named kind.
     #[error("not {0}")]
     WrongKind(&'static str),
@@ -57,6 +59,16 @@ pub enum Fault {
     /// The file needs the named feature, which this library lacks.
     #[error("{0} is not supported")]
     Unsupported(String),
+    /// A path leads outside the [`Root`](crate::Root).
+    #[error("it lies outside the root {root}, which `LoadOptions::root` or `--root` can widen")]
+    #[non_exhaustive]
+    OutsideRoot {
+        /// The root's whole path.
+        root: String,
+    },
+    /// A folder or a zip holds several files of the wanted kind, at these paths within it.
+    #[error("{} files fit, so name one of them: {}", .0.len(), some_of(.0))]
+    Several(Vec<String>),
     /// The file is past one of the [`Limits`](crate::Limits).
     #[error("{what} is {found}, over the limit of {limit}")]
     #[non_exhaustive]
@@ -70,9 +82,22 @@ pub enum Fault {
     },
 }
 
+fn some_of(paths: &[String]) -> String {
+    const MOST_SHOWN: usize = 50;
+    let more = if paths.len() > MOST_SHOWN { ", …" } else { "" };
+    paths[..paths.len().min(MOST_SHOWN)].join(", ") + more
+}
+
+/// A [`Source`](crate::Source) of ours passes its own faults on as I/O errors.
+impl From<std::io::Error> for Fault {
+    fn from(error: std::io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::Io)
+    }
+}
+
 impl Fault {
     pub(crate) fn invalid(place: impl Display, problem: impl Display) -> Self {
-        Self::Invalid { place: place.to_string(), problem: problem.to_string() }
+        Self::Invalid { place: clipped(place), problem: clipped(problem) }
     }
 
     pub(crate) fn truncated(place: impl Display, needed: u64, available: usize) -> Self {
@@ -103,7 +128,7 @@ pub struct Warning {
 impl Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, place, problem } = self;
-        write!(f, "{}: {}: {}", OneLine(file), OneLine(place), OneLine(problem))
+        write!(f, "{}: {}: {}", Printable(file), Printable(place), Printable(problem))
     }
 }
 
@@ -112,14 +137,23 @@ pub(crate) struct Report {
     file: String,
     warnings: Vec<Warning>,
     unlisted: usize,
+    limits: Limits,
 }
 
 impl Report {
     /// A hostile file could otherwise turn each few bytes into a far larger warning.
     const MOST_WARNINGS: usize = 1000;
 
-    pub(crate) fn new(file: &str) -> Self {
-        Self { file: file.to_owned(), warnings: Vec::new(), unlisted: 0 }
+    pub(crate) fn new(file: &str, limits: &Limits) -> Self {
+        Self { file: file.to_owned(), warnings: Vec::new(), unlisted: 0, limits: *limits }
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    pub(crate) fn check_repairs(&self) -> Result<(), Fault> {
+        self.limits.check_count("the number of repairs", self.warnings.len() + self.unlisted)
     }
 
     pub(crate) fn warn(&mut self, place: impl Display, problem: impl Display) {
@@ -127,7 +161,7 @@ impl Report {
             self.unlisted += 1;
             return;
         }
-        let (place, problem) = (place.to_string(), problem.to_string());
+        let (place, problem) = (clipped(place), clipped(problem));
         self.warnings.push(Warning { file: self.file.clone(), place, problem });
     }
 
@@ -167,6 +201,7 @@ impl Report {
 
     /// The warnings or, if loading is `strict`, the first of them as an error.
     pub(crate) fn finish(mut self, strict: bool) -> Result<Vec<Warning>, LoadError> {
+        self.check_repairs().map_err(|fault| fault.in_file(&self.file))?;
         if let Some(first) = self.warnings.first().filter(|_| strict) {
             // A warning ends with the repair, which a refusal does not make.
             let problem = first.problem.rsplit_once("; ").map_or(&*first.problem, |parts| parts.0);
@@ -180,14 +215,39 @@ impl Report {
     }
 }
 
-/// Escapes control characters, since names from a file end up in logs and terminals.
-struct OneLine<T>(T);
+/// A message, which may quote a name of any length, cut to a length that anyone would read.
+fn clipped(text: impl Display) -> String {
+    const MOST_BYTES: usize = 2000;
+    struct Clipped(String);
+    impl Write for Clipped {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            let end = text.floor_char_boundary(MOST_BYTES - self.0.len());
+            self.0.push_str(&text[..end]);
+            if end == text.len() { Ok(()) } else { Err(fmt::Error) }
+        }
+    }
+    let mut clipped = Clipped(String::new());
+    let is_whole = write!(clipped, "{text}").is_ok();
+    clipped.0 + if is_whole { "" } else { "…" }
+}
 
-impl<T: Display> Display for OneLine<T> {
+/// Prints text from a file on one line, with all escaped that could steer a terminal or forge a log.
+///
+/// Errors and warnings print so by themselves. A model's names are as its file has them.
+///
+/// ```
+/// assert_eq!(throng_core::Printable("顔\u{1b}[2J\n").to_string(), r"顔\u{1b}[2J\n");
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Printable<T>(pub T);
+
+impl<T: Display> Display for Printable<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.to_string().chars().try_for_each(|character| match character.is_control() {
-            true => write!(f, "{}", character.escape_default()),
-            false => f.write_char(character),
+        // Line and paragraph separators, and what turns the direction of writing.
+        let steers = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        self.0.to_string().chars().try_for_each(|c| match c.is_control() || steers(c) {
+            true => write!(f, "{}", c.escape_default()),
+            false => f.write_char(c),
         })
     }
 }
@@ -204,7 +264,7 @@ mod tests {
 
     #[test]
     fn strict_loading_fails_on_the_file_that_needed_a_repair() {
-        let mut report = Report::new("outer");
+        let mut report = Report::new("outer", &Limits::default());
         let repair = |report: &mut Report| {
             report.warn("here", "odd; it is ignored");
             Ok(())
@@ -215,7 +275,7 @@ mod tests {
 
     #[test]
     fn warnings_are_bounded_and_the_rest_counted() {
-        let mut report = Report::new("file");
+        let mut report = Report::new("file", &Limits::default());
         (0..1500).for_each(|index| report.warn(index, "odd"));
         let warnings = report.finish(false).unwrap();
         assert_eq!(warnings.len(), 1001);

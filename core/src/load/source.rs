@@ -2,72 +2,39 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
     io::{self, Read},
-    path::{Path, PathBuf},
+    ops::Bound,
 };
 
 use super::{Fault, Limits};
 
-/// The files of a model that has several.
+/// The files of a model that has several. Only [`open`](Self::open) is needed.
+///
+/// The loaders ask only for paths within the source: relative, with `/` between their parts, and
+/// with no `.`, `..` or drive among those.
 pub trait Source {
-    /// Opens the file at `path`, which is relative to the source and has `/` between its parts.
+    /// Opens the file at `path`.
     ///
     /// # Errors
-    /// If there is no such file, or it cannot be read.
+    /// If it cannot be read; of the kind [`NotFound`](io::ErrorKind::NotFound) if there is none.
     fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>>;
 
-    /// The path of the only file that differs from `path` in letter case alone. Models that were
-    /// made on Windows get that wrong unnoticed. By default there is none.
-    fn find_ignoring_case(&self, _path: &str) -> Option<String> {
+    /// The size of the file at `path`, if it is known. With it, a file that is over a limit is
+    /// refused before it is read.
+    fn size(&self, _path: &str) -> Option<u64> {
         None
+    }
+
+    /// The names in `folder`, which is empty for the top and otherwise ends in `/`. So do the names
+    /// of folders. With it, the loaders find a model by its content, and a file whose name is spelt
+    /// in another letter case or encoding.
+    fn list(&self, _folder: &str) -> Vec<String> {
+        Vec::new()
     }
 
     /// What errors and warnings call the file at `path`.
     fn name(&self, path: &str) -> String {
         path.to_owned()
-    }
-}
-
-impl dyn Source + '_ {
-    pub(crate) fn read(&self, path: &str, limits: &Limits) -> Result<Vec<u8>, Fault> {
-        read_within_limit(self.open(path)?, limits)
-    }
-}
-
-/// Files in a folder on disk.
-#[derive(Clone, Debug)]
-pub struct Folder {
-    path: PathBuf,
-}
-
-impl Folder {
-    /// The folder at `path`.
-    pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into() }
-    }
-}
-
-impl Source for Folder {
-    fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(open_regular_file(&self.path.join(path))?))
-    }
-
-    fn find_ignoring_case(&self, path: &str) -> Option<String> {
-        path.split('/').try_fold(String::new(), |found, step| {
-            let folder = Path::new(".").join(&self.path).join(&found);
-            let step = if folder.join(step).exists() {
-                step.to_owned()
-            } else {
-                let entries = fs::read_dir(folder).ok()?.flatten();
-                only_match(entries.filter_map(|entry| entry.file_name().into_string().ok()), step)?
-            };
-            Some(if found.is_empty() { step } else { format!("{found}/{step}") })
-        })
-    }
-
-    fn name(&self, path: &str) -> String {
-        self.path.join(path).display().to_string()
     }
 }
 
@@ -90,34 +57,35 @@ impl Source for MemorySource {
         Ok(Box::new(bytes.as_slice()))
     }
 
-    fn find_ignoring_case(&self, path: &str) -> Option<String> {
-        only_match(self.files.keys().cloned(), path)
+    fn size(&self, path: &str) -> Option<u64> {
+        self.files.get(path).map(|bytes| bytes.len() as u64)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        names_in(&self.files, folder)
     }
 }
 
-fn only_match(names: impl Iterator<Item = String>, wanted: &str) -> Option<String> {
-    let wanted = wanted.to_lowercase();
-    let mut matches = names.filter(|name| name.to_lowercase() == wanted);
-    matches.next().filter(|_| matches.next().is_none())
+/// [`Source::list`] for files that are kept by their whole paths.
+pub(super) fn names_in<T>(files: &BTreeMap<String, T>, folder: &str) -> Vec<String> {
+    let paths = files.range::<str, _>((Bound::Included(folder), Bound::Unbounded));
+    let below = paths.map_while(|(path, _)| path.strip_prefix(folder));
+    let mut names: Vec<_> = below.filter_map(|rest| rest.split_inclusive('/').next()).collect();
+    names.dedup();
+    names.into_iter().map(String::from).collect()
 }
 
-pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, Fault> {
-    let file = open_regular_file(path)?;
-    limits.check_file_size(file.metadata()?.len())?;
-    read_within_limit(file, limits)
-}
-
-/// Opening a pipe can block for ever, and a device can be endless.
-fn open_regular_file(path: &Path) -> io::Result<fs::File> {
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("not a regular file"));
-    }
-    fs::File::open(path)
-}
-
-fn read_within_limit(reader: impl Read, limits: &Limits) -> Result<Vec<u8>, Fault> {
+/// Reads a file whose size may be unknown, or not what it is said to be.
+pub(super) fn read_all(
+    file: impl Read,
+    size: Option<u64>,
+    limits: &Limits,
+) -> Result<Vec<u8>, Fault> {
+    let size = size.unwrap_or(0);
+    limits.check_file_size(size)?;
     let mut bytes = Vec::new();
-    reader.take(limits.file_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+    bytes.try_reserve_exact(size as usize).map_err(io::Error::from)?;
+    file.take(limits.file_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
     limits.check_file_size(bytes.len() as u64)?;
     Ok(bytes)
 }

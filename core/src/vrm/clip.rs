@@ -3,10 +3,13 @@
 use std::{fmt, path::Path, sync::Arc};
 
 use super::{
-    format::{Input, LoadOptions, Motion},
+    format::{LoadOptions, Motion},
     rig::{BakedClip, humanoid_clips},
 };
-use crate::{LoadError, ModelId, Source, Warning};
+use crate::{
+    LoadError, ModelId, Source, Warning,
+    load::{Input, Wanted},
+};
 
 /// An immutable animation. Cheap to clone.
 ///
@@ -71,7 +74,7 @@ impl Clip {
     }
 
     fn load(input: Input<'_>, count: usize, options: &LoadOptions) -> Result<Vec<Self>, LoadError> {
-        let (clips, warnings) = input.read(options, |gltf, report| {
+        let (clips, warnings) = options.read(input, Wanted::Clip, |gltf, report| {
             humanoid_clips(&Motion::read(gltf, report)?, count, &gltf.data.budget, report)
         })?;
         let warnings: Arc<[Warning]> = warnings.into();

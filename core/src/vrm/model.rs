@@ -8,7 +8,7 @@ use super::{
     format::Checked,
     rig::{Rig, own_clips},
 };
-use crate::{Image, LoadError, ModelId, Source, Warning, id::model_item_id, load::Report};
+use crate::{Cost, Image, LoadError, ModelId, Source, Warning, id::model_item_id, load::Report};
 
 model_item_id! {
     /// An expression of one model.
@@ -33,11 +33,13 @@ struct Shared {
     document: Document,
     joints: Vec<SpringJoint>,
     colliders: Vec<(usize, Collider)>,
+    cost: Cost,
     warnings: Vec<Warning>,
 }
 
 impl Model {
-    /// Loads a `.vrm`, `.glb` or `.gltf` file.
+    /// Loads a `.vrm`, `.glb` or `.gltf` file, or the only one in a folder or a zip. The path may go
+    /// on inside a zip, as in `pack.zip/hero.vrm`.
     ///
     /// # Errors
     /// If it is unreadable, of another kind, over a limit, or so damaged that nothing can be shown.
@@ -53,7 +55,7 @@ impl Model {
         Self::new(Document::open(path, options)?, options)
     }
 
-    /// Loads the bytes of a file that refers to no other. `name` is what errors call it.
+    /// Loads the bytes of a zip, or of a file that refers to no other. `name` is what errors call it.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
@@ -61,7 +63,8 @@ impl Model {
         Self::new(Document::from_bytes(name, bytes, options)?, options)
     }
 
-    /// Loads the file at `path` in a source, which also has the files that it refers to.
+    /// Loads the file at `path` in a source, which also has the files that it refers to. If `path`
+    /// is empty or a folder, it loads the only model there.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
@@ -79,17 +82,19 @@ impl Model {
     /// If it is over a limit, or needs a repair and the options are strict.
     pub fn new(document: Document, options: &LoadOptions) -> Result<Self, LoadError> {
         let (id, assets) = (ModelId::unique(), document.assets.clone());
-        let mut report = Report::new(&assets.file);
+        let mut report = Report::new(&assets.file, &options.limits);
+        let limits = options.limits.for_upload(assets.upload_bytes);
+        let options = &LoadOptions { limits, ..options.clone() };
         let (checked, rig, clips) = report.in_file(&assets.file, |report| {
             let checked = Checked::new(document, options, report)?;
             let rig = Rig::new(&checked, options, report)?;
             let clips = own_clips(&checked, &rig, &options.limits)?;
             Ok((checked, rig, clips))
         })?;
-        let Checked { document, joints, colliders, .. } = checked;
+        let Checked { document, joints, colliders, cost, .. } = checked;
         let clips = clips.into_iter().map(|baked| Clip::of_model(baked, id)).collect();
         let warnings = [assets.warnings.clone(), report.finish(options.strict)?].concat();
-        Ok(Self(Arc::new(Shared { id, rig, clips, document, joints, colliders, warnings })))
+        Ok(Self(Arc::new(Shared { id, rig, clips, document, joints, colliders, cost, warnings })))
     }
 
     /// Its identity, which its clones share.
@@ -103,6 +108,12 @@ impl Model {
     #[must_use]
     pub fn warnings(&self) -> &[Warning] {
         &self.0.warnings
+    }
+
+    /// What it asks of the host.
+    #[must_use]
+    pub fn cost(&self) -> Cost {
+        self.0.cost
     }
 
     /// The data that it was built from.
@@ -215,7 +226,7 @@ impl Model {
         &self.0.document.assets.textures
     }
 
-    /// The images; `None` for one that is unusable.
+    /// The images; `None` for one that is unusable or unused.
     #[must_use]
     pub fn images(&self) -> &[Option<Image>] {
         &self.0.document.assets.images

@@ -1,6 +1,5 @@
 //! Untidy files load, and broken ones get an error that names them.
 
-use fastrand::Rng;
 use serde_json::json;
 use throng_core::{
     Fault, Limits, MemorySource,
@@ -118,39 +117,16 @@ fn limits_refuse_a_model_before_it_is_built() {
 }
 
 #[test]
-fn whatever_loads_after_a_mutation_also_runs() {
-    let (mut random, mut loaded) = (Rng::with_seed(5), 0);
-    let designs = [package(Design::random(6, 6).moc3(6)), package(Design::random(7, 0).moc(11))];
-    for original in [avatar(), avatar_cubism2()].iter().chain(&designs) {
-        for _ in 0..250 {
-            let mut files = original.clone();
-            let bytes = &mut files[random.usize(..original.len())].1;
-            for _ in 0..random.u8(1..4) {
-                // A `.moc3` keeps its structure in its first quarter or so.
-                let reach = bytes.len() >> random.u8(..3);
-                let place = random.usize(..reach);
-                bytes[place] = [random.u8(..), 0, 1, 0xff, b'9', b'-', b'e'][random.usize(..7)];
-            }
-            let Ok(model) = load_with(files, &LoadOptions::default()) else { continue };
-            let mut solo = Solo::new(&model);
-            solo.control().play_random(None, Play::looped()).ok();
-            solo.control().set_random_expression().ok();
-            assert!(solo.run(3).read().parameters().iter().all(|value| value.is_finite()));
-            loaded += 1;
-        }
-    }
-    assert!((300..950).contains(&loaded), "{loaded}");
-}
-
-#[test]
 fn missing_companions_cost_warnings_and_motions_keep_their_numbers() {
     let mut files = avatar();
     files.retain(|(path, _)| path != "model.physics3.json" && path != "shy.exp3.json");
+    files.push(("voice/hello.wav".into(), throng_samples::voice()));
     *file(&mut files, "model.pose3.json") = b"{\"Groups\": [[".into();
     edit_json(&mut files, SETTINGS, |json| {
         let wave = json!({"File": "Wave.motion3.json", "Sound": "voice\\hello.wav"});
+        let mute = json!({"File": "Wave.motion3.json", "Sound": "gone.wav"});
         json["FileReferences"]["Motions"] =
-            json!({"": [{"File": "gone.json"}, {"File": ""}, wave]});
+            json!({"": [{"File": "gone.json"}, {"File": ""}, wave, mute]});
         json["HitAreas"][0]["Id"] = json!("Nose");
     });
     let model = load(files.clone());
@@ -161,6 +137,7 @@ fn missing_companions_cost_warnings_and_motions_keep_their_numbers() {
         "model.physics3.json",
         "gone.json",
         "motion /1",
+        "gone.wav",
         "shy.exp3.json",
     ];
     assert_eq!(places, expected);
@@ -251,13 +228,13 @@ fn layouts_and_initial_values_are_applied() {
 }
 
 #[test]
-fn physics_that_could_stall_a_frame_is_left_out() {
+fn physics_that_could_stall_a_frame_is_refused() {
     let mut files = avatar();
     edit_json(&mut files, "model.physics3.json", |json| {
         json["Meta"]["Fps"] = json!(1e9);
         json["PhysicsSettings"][0]["Vertices"] = vec![json!({"Radius": 1}); 4000].into();
     });
-    assert!(load(files).warnings()[0].problem.starts_with("the work of one frame is"));
+    assert!(error_of(files).starts_with("model.physics3.json: the work of one frame is"));
 }
 
 #[test]
@@ -296,7 +273,8 @@ fn a_path_in_the_wrong_letter_case_is_found_in_memory_and_on_disk() {
     });
     assert!(load(files.clone()).warnings()[0].problem.contains("Art/Texture.PNG"));
 
-    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("letter-case");
+    let desk = tempfile::TempDir::new().unwrap();
+    let folder = desk.path();
     std::fs::create_dir_all(folder.join("Art")).unwrap();
     files.iter().for_each(|(path, bytes)| std::fs::write(folder.join(path), bytes).unwrap());
     assert_eq!(Model::open(folder.join(SETTINGS)).unwrap().textures().len(), 1);

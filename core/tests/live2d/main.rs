@@ -8,6 +8,7 @@ mod isolation;
 mod loading;
 mod motions;
 mod properties;
+mod sources;
 mod support;
 mod time;
 mod twin;

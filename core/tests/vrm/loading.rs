@@ -1,16 +1,15 @@
 //! Untidy files load with warnings, and broken ones fail with a clear error.
 
-use fastrand::Rng;
 use serde_json::{Value, json};
 use throng_core::{
-    Fault, MemorySource,
-    vrm::{Bone, Clip, LoadOptions, Meta, Model, Play, Preview},
+    Fault,
+    vrm::{Bone, Clip, LoadOptions, Meta, Model, Preview},
 };
-use throng_samples::vrm::{Glb, avatar, humanoid};
+use throng_samples::vrm::{Glb, humanoid};
 
 use crate::support::{DT, Solo, append, hang_chain, load, strict};
 
-fn triangle() -> Glb {
+pub(crate) fn triangle() -> Glb {
     let mut glb = humanoid();
     let positions = glb.accessor(&[[0.0_f32, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
     let texture = glb.texture([2, 2], |_, _| [255; 4]);
@@ -27,31 +26,21 @@ fn triangle() -> Glb {
 }
 
 /// Sets the value at a JSON pointer whose parent exists.
-fn edited(pointer: &str, value: Value) -> Glb {
+pub(crate) fn edited(pointer: &str, value: Value) -> Glb {
     let mut glb = triangle();
     let (parent, name) = pointer.rsplit_once('/').unwrap();
     glb.json.pointer_mut(parent).unwrap()[name] = value;
     glb
 }
 
-fn error(bytes: &[u8]) -> String {
+pub(crate) fn error(bytes: &[u8]) -> String {
     Model::from_bytes("bad.vrm", bytes, &LoadOptions::default()).unwrap_err().to_string()
 }
 
 /// The JSON and the binary chunk of a GLB.
-fn chunks(bytes: &[u8]) -> (Value, &[u8]) {
+pub(crate) fn chunks(bytes: &[u8]) -> (Value, &[u8]) {
     let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
     (serde_json::from_slice(&bytes[20..20 + length]).unwrap(), &bytes[28 + length..])
-}
-
-/// A JSON glTF with its buffer in a file beside it.
-fn beside(mut json: Value, binary: &[u8]) -> MemorySource {
-    if let Some(buffer) = json.pointer_mut("/buffers/0").and_then(Value::as_object_mut) {
-        buffer.insert("uri".into(), json!("the%20data.bin"));
-    }
-    [("folder/model.gltf", json.to_string().into_bytes()), ("folder/the data.bin", binary.into())]
-        .into_iter()
-        .collect()
 }
 
 #[test]
@@ -205,85 +194,12 @@ fn a_preview_needs_no_usable_mesh() {
 }
 
 #[test]
-fn a_json_gltf_finds_its_buffer_beside_it() {
-    let bytes = triangle().bytes();
-    let (json, binary) = chunks(&bytes);
-    let model = Model::from_source(&beside(json, binary), "folder/model.gltf", &strict()).unwrap();
-    assert_eq!(model.geometry().vertices(), load(&triangle()).geometry().vertices());
-}
-
-#[test]
 fn a_very_deep_hierarchy_needs_no_recursion() {
     let mut glb = Glb::new();
     let chain = hang_chain(&mut glb, None, 20_000, json!({}));
     let mut solo = Solo::new(&load(&glb));
     solo.run(1, DT);
     assert!(solo.position(chain[20_000]).y < -1000.0);
-}
-
-fn mutate(value: &mut Value, random: &mut Rng) {
-    let goes_deeper = random.u8(..12) > 0;
-    match value {
-        Value::Array(items) if goes_deeper && !items.is_empty() => {
-            let index = random.usize(..items.len());
-            mutate(&mut items[index], random);
-        }
-        Value::Object(members) if goes_deeper && !members.is_empty() => {
-            let index = random.usize(..members.len());
-            mutate(members.values_mut().nth(index).unwrap(), random);
-        }
-        _ => {
-            let odd = [
-                json!(0),
-                json!(-1),
-                json!(1e38),
-                json!(1e-40),
-                json!(u32::MAX),
-                json!("x"),
-                json!([]),
-                json!({}),
-                Value::Null,
-            ];
-            *value = if random.bool() {
-                json!(random.u8(..100))
-            } else {
-                odd[random.usize(..odd.len())].clone()
-            };
-        }
-    }
-}
-
-#[test]
-fn whatever_loads_from_a_mutated_file_can_be_run_and_drawn() {
-    let (files, mut random, mut loaded) =
-        ([avatar(), throng_samples::vrm::walk()], Rng::with_seed(5), 0);
-    for _ in 0..150 {
-        let [model, clip] = files.each_ref().map(|bytes| {
-            let (mut json, binary) = chunks(bytes);
-            (0..3).for_each(|_| mutate(&mut json, &mut random));
-            beside(json, binary)
-        });
-        let Ok(model) = Model::from_source(&model, "folder/model.gltf", &LoadOptions::default())
-        else {
-            continue;
-        };
-        let mut solo = Solo::new(&model);
-        for clip in Clip::all_from_source(&clip, "folder/model.gltf", &LoadOptions::default())
-            .into_iter()
-            .flatten()
-        {
-            solo.set().play(&clip, Play::looped()).unwrap();
-        }
-        solo.run(2, DT);
-        let geometry = model.geometry();
-        assert_eq!(crate::geometry::posed_vertices(&solo.get()).len(), geometry.vertices().len());
-        assert!(
-            geometry.indices().iter().all(|&index| (index as usize) < geometry.vertices().len())
-        );
-        assert!(geometry.parts().iter().all(|part| part.material < model.materials().len()));
-        loaded += 1;
-    }
-    assert!(loaded > 50, "only {loaded} loaded");
 }
 
 #[test]
@@ -345,12 +261,4 @@ fn sparse_morph_targets_cost_only_what_they_move() {
             .iter()
             .all(|morph| morph.position == [0.0, 0.0, 1.0] && morph.normal == morph.position)
     );
-}
-
-#[test]
-fn a_buffer_is_never_read_from_an_address_or_an_absolute_path() {
-    for uri in ["https://example.com/a.bin", "/a.bin", "%2Fa.bin", "C%3A%5Ca.bin"] {
-        let json = json!({"asset": {}, "buffers": [{"uri": uri, "byteLength": 1}]}).to_string();
-        assert!(error(json.as_bytes()).ends_with("is not a relative path"), "{uri}");
-    }
 }

@@ -17,9 +17,10 @@ use serde_json::{Value, json};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Glb {
-    /// The document, free to edit. [`bytes`](Self::bytes) adds `buffers`.
+    /// The document, free to edit. [`bytes`](Self::bytes) adds the first of `buffers`.
     pub json: Value,
-    binary: Vec<u8>,
+    /// The first buffer.
+    pub binary: Vec<u8>,
 }
 
 /// What an accessor can hold.
@@ -145,7 +146,11 @@ impl Glb {
     pub fn bytes(&self) -> Vec<u8> {
         let mut json = self.json.clone();
         if !self.binary.is_empty() {
-            json["buffers"] = json!([{"byteLength": self.binary.len()}]);
+            let first = json!({"byteLength": self.binary.len()});
+            match json.pointer_mut("/buffers/0") {
+                Some(buffer) => *buffer = first,
+                None => json["buffers"] = json!([first]),
+            }
         }
         let mut text = json.to_string().into_bytes();
         pad(&mut text, b' ');
@@ -161,7 +166,7 @@ impl Glb {
     }
 }
 
-fn append(list: &mut Value, item: Value) -> usize {
+pub(super) fn append(list: &mut Value, item: Value) -> usize {
     if let Value::Array(items) = list {
         items.push(item);
         return items.len() - 1;

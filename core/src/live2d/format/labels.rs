@@ -26,5 +26,9 @@ pub(crate) struct Label {
 }
 
 pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Labels, Fault> {
-    json::read(parse_json(bytes, report)?, "", report)
+    let value = parse_json(bytes, report)?;
+    if !value.is_object() {
+        return Err(Fault::WrongKind("Live2D display names or user data"));
+    }
+    json::read(value, "", report)
 }

@@ -4,12 +4,12 @@
 //! children. An object's points are in its parent deformer's space: the unit square under a warp,
 //! offsets from the pivot under a rotation, and model units with no parent.
 
-use std::{cell::Cell, fmt::Display};
+use std::fmt::Display;
 
 use super::{Generation, moc2, moc3};
 use crate::{
     live2d::Blend,
-    load::{Fault, Limits, Report},
+    load::{Budget, Fault, Limits, Report},
 };
 
 pub(crate) type Point = [f32; 2];
@@ -195,38 +195,31 @@ pub(crate) fn is_moc(bytes: &[u8]) -> bool {
     bytes.starts_with(moc3::MAGIC) || bytes.starts_with(moc2::MAGIC)
 }
 
-pub(crate) fn read(bytes: &[u8], limits: &Limits, report: &mut Report) -> Result<Moc, Fault> {
+/// The number in the header of a moc that [`read`] accepts.
+pub(crate) fn version(bytes: &[u8]) -> u8 {
+    bytes[if bytes.starts_with(moc3::MAGIC) { moc3::MAGIC.len() } else { moc2::MAGIC.len() }]
+}
+
+/// The moc, and the most values that a frame of it can blend.
+pub(crate) fn read(
+    bytes: &[u8],
+    limits: &Limits,
+    report: &mut Report,
+) -> Result<(Moc, u64), Fault> {
+    /// The editor repeats nothing, so its files stay far below this.
+    const MOST_EXPANSION: u64 = 6;
+    const FOR_ANY_FILE: u64 = 16 << 20;
+    let decoded_bytes =
+        limits.decoded_bytes.min(bytes.len() as u64 * MOST_EXPANSION + FOR_ANY_FILE);
+    let budget = Budget::new(&Limits { decoded_bytes, ..*limits });
     let moc = if bytes.starts_with(moc3::MAGIC) {
-        moc3::read(bytes, limits)?
+        moc3::read(bytes, budget)?
     } else if bytes.starts_with(moc2::MAGIC) {
-        moc2::read(bytes, limits, report)?
+        moc2::read(bytes, budget, report)?
     } else {
         return Err(Fault::WrongKind("a Live2D .moc3 or .moc file"));
     };
-    super::moc_check::check(&moc, limits)?;
-    Ok(moc)
-}
-
-/// What a file may still expand to. Its ranges and references can repeat data without bound, so
-/// readers charge for each thing before they allocate it.
-pub(super) struct Budget {
-    spent: Cell<u64>,
-    limit: u64,
-}
-
-impl Budget {
-    pub(super) fn new(file: &[u8], limits: &Limits) -> Self {
-        /// The editor repeats nothing, so its files stay far below this.
-        const MOST_EXPANSION: u64 = 32;
-        const FOR_ANY_FILE: u64 = 16 << 20;
-        let linear = file.len() as u64 * MOST_EXPANSION + FOR_ANY_FILE;
-        Self { spent: Cell::new(0), limit: linear.min(limits.decoded_bytes) }
-    }
-
-    pub(super) fn charge(&self, bytes: usize) -> Result<(), Fault> {
-        self.spent.set(self.spent.get().saturating_add(bytes as u64));
-        Fault::check_limit("the decoded size in bytes", self.spent.get(), self.limit)
-    }
+    super::moc_check::check(&moc, limits).map(|work| (moc, work))
 }
 
 pub(super) fn ensure(holds: bool, place: impl Display, problem: &str) -> Result<(), Fault> {

@@ -1,19 +1,22 @@
 //! The rules that a moc of either generation must keep, beyond those its reader needs to read it.
 
-use std::fmt::Display;
+use std::{collections::HashSet, fmt::Display};
 
 use super::moc::{Axis, DeformerKind, Item, Keyed, Mesh, Moc, Object, Point, ensure};
 use crate::load::{Fault, Limits};
 
-pub(super) fn check(moc: &Moc, limits: &Limits) -> Result<(), Fault> {
+/// Gives the work of one frame.
+pub(super) fn check(moc: &Moc, limits: &Limits) -> Result<u64, Fault> {
     let counts = [
         ("the number of parameters", moc.parameters.len()),
         ("the number of parts", moc.parts.len()),
         ("the number of deformers", moc.deformers.len()),
         ("the number of meshes", moc.meshes.len()),
+        ("the number of glues", moc.glues.len()),
+        ("the number of draw groups", moc.groups.len()),
     ];
     for (what, count) in counts {
-        Fault::check_limit(what, count as u64, limits.objects.into())?;
+        limits.check_count(what, count)?;
     }
     let canvas = &moc.canvas;
     let has_area = canvas.size.iter().all(|side| (side / canvas.pixels_per_unit).is_normal())
@@ -22,10 +25,38 @@ pub(super) fn check(moc: &Moc, limits: &Limits) -> Result<(), Fault> {
     ensure(has_area, "canvas", "its size is not positive")?;
     check_parameters(moc)?;
     check_groups(moc)?;
+    check_nesting(moc, limits)?;
 
-    let mut objects = Objects { moc, work: 0 };
+    let mut objects = Objects { moc, limits, work: key_work(moc) };
     objects.check_all()?;
-    Fault::check_limit("the work of one frame", objects.work, limits.frame_work)
+    let work = objects.work.saturating_add(mask_work(moc));
+    Fault::check_limit("the work of one frame", work, limits.frame_work).map(|()| work)
+}
+
+fn key_work(moc: &Moc) -> u64 {
+    let shape_axes = moc.shape_drivers.iter().map(|driver| &driver.axis);
+    let axes = moc.axes.iter().chain(shape_axes).map(|axis| axis.keys.len());
+    let limits = moc.shape_drivers.iter().flat_map(|driver| &driver.limits);
+    axes.chain(limits.map(|limit| limit.keys.len())).map(|keys| 1 + keys as u64).sum()
+}
+
+/// A renderer draws a mesh once more for each distinct set of masks that it is in.
+fn mask_work(moc: &Moc) -> u64 {
+    let masked = moc.meshes.iter().map(|mesh| &mesh.compositing);
+    let masked = masked.chain(moc.offscreens.iter().map(|group| &group.compositing));
+    let sets: HashSet<_> = masked.map(|compositing| &compositing.masks).collect();
+    sets.into_iter().flatten().map(|&mesh| 1 + moc.meshes[mesh].indices.len() as u64 / 3).sum()
+}
+
+/// A renderer holds a layer for each off-screen group around the one that it draws.
+fn check_nesting(moc: &Moc, limits: &Limits) -> Result<(), Fault> {
+    let mut of_part = Vec::new();
+    for part in &moc.parts {
+        let above = part.object.part.map_or(0, |parent| of_part[parent]);
+        of_part.push(above + u64::from(part.offscreen.is_some()));
+    }
+    let deepest = of_part.into_iter().max().unwrap_or(0);
+    Fault::check_limit("the nesting of off-screen groups", deepest, limits.nesting.into())
 }
 
 fn check_parameters(moc: &Moc) -> Result<(), Fault> {
@@ -76,6 +107,7 @@ fn check_groups(moc: &Moc) -> Result<(), Fault> {
 /// Checks the sizes of keyforms, and counts the most values that a frame can blend.
 struct Objects<'a> {
     moc: &'a Moc,
+    limits: &'a Limits,
     work: u64,
 }
 
@@ -154,6 +186,12 @@ impl Objects<'_> {
         Fault::check_limit("the number of an object's axes", axes.len() as u64, MOST_AXES)?;
         let key_counts = axes.iter().map(|&axis| moc.axes[axis].keys.len());
         let combinations = key_counts.clone().try_fold(1, usize::checked_mul);
+        let product = combinations.map_or(u64::MAX, |product| product as u64);
+        Fault::check_limit(
+            "the number of an object's keyforms",
+            product,
+            self.limits.keyforms.into(),
+        )?;
         let matches_keys = combinations == Some(keyed.forms.len())
             && keyed
                 .shapes

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Generation, Number, fade_seconds, mtn, parse_json};
-use crate::load::{Fault, Report, decode_text, json};
+use crate::load::{Fault, Report, json, text};
 
 /// Times are in seconds.
 pub(crate) struct Motion {
@@ -62,7 +62,7 @@ pub(crate) enum Path {
 pub(crate) const DEFAULT_FPS: f64 = 30.0;
 
 pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Motion, Fault> {
-    let text = decode_text(bytes, report);
+    let text = text::decode(bytes, report);
     let text = text.trim_start_matches('\u{feff}');
     if !text.trim_start().starts_with(['{', '[', '/']) {
         return mtn::read(text, report);

@@ -7,11 +7,15 @@ use super::{
 use crate::load::{Fault, Report};
 
 pub(super) fn read(text: &str, report: &mut Report) -> Result<Motion, Fault> {
+    // The shortest key is a digit and a comma.
+    report.limits().check_parsed_size(text.len() as u64 * size_of::<Segment>() as u64 / 2)?;
     let mut fps = DEFAULT_FPS;
     let mut tracks = Vec::new();
     let text = text.trim_end_matches(['\0', '\u{1a}']).replace("\r\n", "\n");
     for (index, line) in text.split(['\n', '\r']).enumerate() {
         let place = format_args!("line {}", index + 1);
+        report.limits().check_count("the number of curves", tracks.len())?;
+        report.check_repairs()?;
         let line = line.split('#').next().unwrap_or_default().trim();
         match line.split_once('=').map(|(name, values)| (name.trim(), numbers(values))) {
             None if line.is_empty() => {}

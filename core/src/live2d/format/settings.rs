@@ -51,6 +51,10 @@ pub(crate) struct MotionEntry {
 }
 
 impl MotionEntry {
+    pub(crate) fn of_file(file: String) -> Self {
+        Self { file, ..Self::default() }
+    }
+
     /// The times in and out that replace the motion's own, in seconds.
     pub(crate) fn fades(&self) -> [Option<f32>; 2] {
         [(self.fade_in_seconds, self.fade_in), (self.fade_out_seconds, self.fade_out)].map(
@@ -87,13 +91,47 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Settings, Fault>
         return Err(Fault::invalid("a bare moc file", problem));
     }
     let value = parse_json(bytes, report)?;
-    let settings = match Generation::of(&value, &["FileReferences"], &["model"]) {
+    let mut settings = match Generation::of(&value, &["FileReferences"], &["model"]) {
         Some(Generation::Cubism3) => Settings::from(json::read::<Cubism3>(value, "", report)?),
         Some(Generation::Cubism2) => Settings::from(json::read::<Cubism2>(value, "", report)?),
         None => return Err(Fault::WrongKind(KIND)),
     };
     moc::ensure(!settings.moc.is_empty(), "top level", "no moc file is named")?;
+    settings.check(report)?;
     Ok(settings)
+}
+
+impl Settings {
+    /// Every file that a load may read, as often as it is listed.
+    pub(crate) fn references(&self) -> impl Iterator<Item = &String> {
+        let single = [&self.physics, &self.pose, &self.display_names, &self.user_data];
+        let motions = self.motions.values().flatten().map(|entry| &entry.file);
+        let expressions = self.expressions.iter().map(|entry| &entry.file);
+        let needed = self.textures.iter().chain([&self.moc]);
+        needed.chain(single.into_iter().flatten()).chain(motions).chain(expressions)
+    }
+
+    fn check(&mut self, report: &mut Report) -> Result<(), Fault> {
+        /// Each curve of each motion is held against them.
+        const MOST_MEMBERS: usize = 256;
+        /// Each motion keeps the name of its group.
+        const MOST_NAME_BYTES: usize = 4096;
+        let motions = self.motions.values().map(Vec::len).sum();
+        report.limits().check_animations("the number of motions", motions)?;
+        report.limits().check_animations("the number of expressions", self.expressions.len())?;
+        let short = self.motions.keys().all(|name| name.len() <= MOST_NAME_BYTES);
+        moc::ensure(short, "motions", "the name of a group is too long")?;
+        for (name, members) in [("EyeBlink", &mut self.eyes), ("LipSync", &mut self.mouths)] {
+            if members.len() > MOST_MEMBERS {
+                report.warn(
+                    name,
+                    format_args!("it has over {MOST_MEMBERS} ids; the rest are ignored"),
+                );
+                members.truncate(MOST_MEMBERS);
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -58,7 +58,8 @@ impl Motion {
     }
 
     /// The sound that the host should play with it, by the name that the model's
-    /// [`Source`](crate::Source) gives the file: for a model on disk, its path.
+    /// [`Source`](crate::Source) gives the file: for a model on disk, its path. It exists, and
+    /// lies within the root.
     #[must_use]
     pub fn sound(&self) -> Option<&str> {
         self.0.sound.as_deref()

@@ -63,17 +63,18 @@ impl Contents {
     }
 }
 
+/// Users take a label out, so that a long one is copied once however many things share its id.
 fn by_id(labels: &[Label]) -> HashMap<&str, &Label> {
     labels.iter().map(|label| (label.id.as_str(), label)).collect()
 }
 
 fn parameters(model: ModelId, moc: &Moc, rig: &Rig, names: &Labels) -> Vec<Parameter> {
-    let labels = by_id(&names.parameters);
+    let mut labels = by_id(&names.parameters);
     let groups: HashMap<_, _> =
         names.parameter_groups.iter().map(|group| &group.id).zip(0..).collect();
     let declared = moc.parameters[..moc.declared_parameters].iter().enumerate();
     let parameters = declared.map(|(index, parameter)| {
-        let label = labels.get(parameter.name.as_str());
+        let label = labels.remove(parameter.name.as_str());
         Parameter {
             id: ParameterId::new(model, index),
             name: parameter.name.clone(),
@@ -89,11 +90,11 @@ fn parameters(model: ModelId, moc: &Moc, rig: &Rig, names: &Labels) -> Vec<Param
 }
 
 fn parts(model: ModelId, moc: &Moc, labels: &[Label]) -> Vec<Part> {
-    let labels = by_id(labels);
+    let mut labels = by_id(labels);
     let parts = moc.parts.iter().enumerate().map(|(index, part)| Part {
         id: PartId::new(model, index),
         name: part.object.name.clone(),
-        display_name: labels.get(part.object.name.as_str()).map(|label| label.text.clone()),
+        display_name: labels.remove(part.object.name.as_str()).map(|label| label.text.clone()),
         parent: part.object.part.map(|parent| PartId::new(model, parent)),
         offscreen: part.offscreen,
     });
@@ -108,7 +109,7 @@ fn drawables(
     user_data: &[Label],
     masks: &mut MaskSets,
 ) -> Vec<Drawable> {
-    let user_data = by_id(user_data);
+    let mut user_data = by_id(user_data);
     let drawables = moc.meshes.iter().enumerate().map(|(index, mesh)| {
         let (mut uvs, mut indices) = (mesh.uvs.clone(), mesh.indices.clone());
         if moc.canvas.y_down {
@@ -129,7 +130,7 @@ fn drawables(
             blend: mesh.compositing.blend,
             double_sided: mesh.double_sided,
             mask: masks.intern(&mesh.compositing),
-            user_data: user_data.get(mesh.object.name.as_str()).map(|label| label.text.clone()),
+            user_data: user_data.remove(mesh.object.name.as_str()).map(|label| label.text.clone()),
         }
     });
     drawables.collect()

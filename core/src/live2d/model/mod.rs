@@ -3,8 +3,10 @@
 mod animation;
 mod contents;
 mod items;
+mod listed;
 mod load;
 mod open;
+mod options;
 mod rest;
 
 use std::{collections::HashMap, fmt, sync::Arc};
@@ -15,14 +17,14 @@ pub use self::{
         Canvas, Drawable, DrawableId, HitArea, Key, Mask, Offscreen, Parameter, ParameterGroup,
         ParameterId, Part, PartId,
     },
-    load::LoadOptions,
+    options::LoadOptions,
 };
 use self::{contents::Contents, rest::Rest};
 use super::{
     Generation, Placement,
     rig::{Rig, keyforms::POINTS_PER_QUAD},
 };
-use crate::{Image, Limits, ModelId, Warning};
+use crate::{Cost, Image, Limits, ModelId, Warning};
 
 /// A Live2D model of any generation. It never changes, and is cheap to clone and to share.
 #[derive(Clone)]
@@ -41,6 +43,10 @@ struct ModelData {
     hit_areas: Vec<HitArea>,
     motion_groups: Vec<MotionGroup>,
     expressions: Vec<Expression>,
+    /// The names of motions, and of expressions.
+    unlisted: [Vec<String>; 2],
+    cost: Cost,
+    moc_version: u8,
     warnings: Vec<Warning>,
     /// As it was loaded, for the files that are added later.
     strict: bool,
@@ -60,10 +66,22 @@ impl Model {
         &self.0.warnings
     }
 
+    /// What it asks of the host.
+    #[must_use]
+    pub fn cost(&self) -> Cost {
+        self.0.cost
+    }
+
     /// The generation of its moc.
     #[must_use]
     pub fn generation(&self) -> Generation {
         self.rig().parameters.generation
+    }
+
+    /// The version of its moc's format, which each generation counts anew.
+    #[must_use]
+    pub fn moc_version(&self) -> u8 {
+        self.0.moc_version
     }
 
     /// The page on which it was made.
@@ -197,6 +215,20 @@ impl Model {
     #[must_use]
     pub fn expression(&self, name: &str) -> Option<&Expression> {
         self.expressions().iter().rfind(|expression| expression.name() == name)
+    }
+
+    /// The motion files beside it that its settings do not list, as models for streaming apps have
+    /// them. For a model that was opened by its path, these are paths for
+    /// [`open_motion`](Self::open_motion). [`LoadOptions::load_unlisted`] loads them all.
+    #[must_use]
+    pub fn unlisted_motions(&self) -> &[String] {
+        &self.0.unlisted[0]
+    }
+
+    /// The same for expressions.
+    #[must_use]
+    pub fn unlisted_expressions(&self) -> &[String] {
+        &self.0.unlisted[1]
     }
 
     pub(super) fn rig(&self) -> &Rig {

@@ -13,13 +13,13 @@ use crate::{
         format::{expression, moc, motion},
         rig::expression::Changes,
     },
-    load::{Fault, Folder, Limits, LoadError, Report, Source, Warning, read_file},
+    load::{Family, Fault, Input, Limits, LoadError, Report, Root, Source, Wanted, Warning},
 };
 
 /// Loading. A model is named by its settings file, a `model3.json` or Cubism 2's `model.json`,
-/// whatever that is called.
+/// whatever that is called, or by a folder or a zip that holds just one.
 impl Model {
-    /// Loads the model whose settings are at `path`.
+    /// Loads the model at `path`, which may go on inside a zip, as in `pack.zip/hero`.
     ///
     /// # Errors
     /// If the settings, the moc or a texture is missing or unusable.
@@ -32,12 +32,18 @@ impl Model {
     /// # Errors
     /// As for [`open`](Self::open), and if strict loading meets a repair.
     pub fn open_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        let (name, settings) = read_named(path.as_ref(), &options.limits)?;
-        let folder = Folder::new(path.as_ref().parent().unwrap_or(Path::new("")));
-        Self::from_settings(&name, &settings, &folder, options)
+        Self::load(Input::File(path.as_ref()), options)
     }
 
-    /// Loads the model whose settings are at `path` in `source`.
+    /// Loads the model in the bytes of a zip. `name` is what errors call them.
+    ///
+    /// # Errors
+    /// As for [`open_with`](Self::open_with).
+    pub fn from_bytes(name: &str, bytes: &[u8], options: &LoadOptions) -> Result<Self, LoadError> {
+        Self::load(Input::Bytes { name, bytes }, options)
+    }
+
+    /// Loads the model at `path` in `source`. An empty path stands for the whole source.
     ///
     /// # Errors
     /// As for [`open_with`](Self::open_with).
@@ -46,10 +52,7 @@ impl Model {
         path: &str,
         options: &LoadOptions,
     ) -> Result<Self, LoadError> {
-        let name = source.name(path);
-        let settings = source.read(path, &options.limits).map_err(|fault| fault.in_file(&name))?;
-        let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        Ok(Self(Arc::new(load(&name, &settings, source, folder, options)?)))
+        Self::load(Input::Source { source, path }, options)
     }
 
     /// Loads a model from settings that the host has made or edited, whose paths start at the top
@@ -63,7 +66,13 @@ impl Model {
         source: &dyn Source,
         options: &LoadOptions,
     ) -> Result<Self, LoadError> {
-        Ok(Self(Arc::new(load(name, settings, source, "", options)?)))
+        Self::load(Input::Beside { name, bytes: settings, source }, options)
+    }
+
+    fn load(input: Input<'_>, options: &LoadOptions) -> Result<Self, LoadError> {
+        input.open(Wanted::Model(Family::Live2d), &options.root, &options.limits, |settings| {
+            Ok(Self(Arc::new(load(settings, options)?)))
+        })
     }
 
     /// Checks a `.moc3` or `.moc` by itself, and gives its generation.
@@ -71,7 +80,8 @@ impl Model {
     /// # Errors
     /// If a model could not be loaded from it.
     pub fn check_moc(name: &str, bytes: &[u8], limits: &Limits) -> Result<Generation, LoadError> {
-        Ok(Report::new(name).in_file(name, |report| moc::read(bytes, limits, report))?.generation)
+        let read = |report: &mut Report| moc::read(bytes, limits, report);
+        Ok(Report::new(name, limits).in_file(name, read)?.0.generation)
     }
 
     /// Loads a `motion3.json` or `.mtn` that the settings need not list.
@@ -79,8 +89,7 @@ impl Model {
     /// # Errors
     /// If the file is missing or unusable.
     pub fn open_motion(&self, path: impl AsRef<Path>) -> Result<Motion, LoadError> {
-        let (name, bytes) = read_named(path.as_ref(), &self.0.limits)?;
-        self.motion_from_bytes(&name, &bytes)
+        self.add_motion(Input::File(path.as_ref()))
     }
 
     /// The same from a file's bytes.
@@ -88,8 +97,12 @@ impl Model {
     /// # Errors
     /// If they are unusable.
     pub fn motion_from_bytes(&self, name: &str, bytes: &[u8]) -> Result<Motion, LoadError> {
-        let (motion, warnings) = self.read_added(name, bytes, motion::read)?;
-        let mut data = MotionData::new(self.id(), self.rig(), name.into(), &motion);
+        self.add_motion(Input::Bytes { name, bytes })
+    }
+
+    fn add_motion(&self, input: Input<'_>) -> Result<Motion, LoadError> {
+        let (name, motion, warnings) = self.read_added(input, motion::read)?;
+        let mut data = MotionData::new(self.id(), self.rig(), name, &motion);
         data.warnings = warnings;
         Ok(Motion(Arc::new(data)))
     }
@@ -99,8 +112,7 @@ impl Model {
     /// # Errors
     /// If the file is missing or unusable.
     pub fn open_expression(&self, path: impl AsRef<Path>) -> Result<Expression, LoadError> {
-        let (name, bytes) = read_named(path.as_ref(), &self.0.limits)?;
-        self.expression_from_bytes(&name, &bytes)
+        self.add_expression(Input::File(path.as_ref()))
     }
 
     /// The same from a file's bytes.
@@ -108,30 +120,24 @@ impl Model {
     /// # Errors
     /// If they are unusable.
     pub fn expression_from_bytes(&self, name: &str, bytes: &[u8]) -> Result<Expression, LoadError> {
-        let (expression, warnings) = self.read_added(name, bytes, expression::read)?;
+        self.add_expression(Input::Bytes { name, bytes })
+    }
+
+    fn add_expression(&self, input: Input<'_>) -> Result<Expression, LoadError> {
+        let (name, expression, warnings) = self.read_added(input, expression::read)?;
         let changes = Changes::new(&expression, &self.rig().parameters);
-        Ok(Expression(Arc::new(ExpressionData {
-            model: self.id(),
-            name: name.into(),
-            warnings,
-            changes,
-        })))
+        Ok(Expression(Arc::new(ExpressionData { model: self.id(), name, warnings, changes })))
     }
 
     fn read_added<T>(
         &self,
-        name: &str,
-        bytes: &[u8],
+        input: Input<'_>,
         read: fn(&[u8], &mut Report) -> Result<T, Fault>,
-    ) -> Result<(T, Vec<Warning>), LoadError> {
-        let mut report = Report::new(name);
-        let file = report.in_file(name, |report| read(bytes, report))?;
-        Ok((file, report.finish(self.0.strict)?))
+    ) -> Result<(String, T, Vec<Warning>), LoadError> {
+        input.open(Wanted::File, &Root::default(), &self.0.limits, |file| {
+            let mut report = Report::new(file.name, &self.0.limits);
+            let read = report.in_file(file.name, |report| read(file.bytes, report))?;
+            Ok((file.name.into(), read, report.finish(self.0.strict)?))
+        })
     }
-}
-
-fn read_named(path: &Path, limits: &Limits) -> Result<(String, Vec<u8>), LoadError> {
-    let name = path.display().to_string();
-    let bytes = read_file(path, limits).map_err(|fault| fault.in_file(&name))?;
-    Ok((name, bytes))
 }

@@ -5,11 +5,13 @@ use std::{path::Path, sync::Arc};
 use super::{
     LoadOptions, Material, Meta, Node, Texture,
     gltf::{Animation, Gltf, Mesh, Skin},
-    input::Input,
     migrate,
     schema::{animation::VrmAnimation, spring::SpringBone, v0, v1},
 };
-use crate::{Fault, Image, LoadError, Source, Warning, load::Report};
+use crate::{
+    Family, Fault, Image, LoadError, Source, Warning,
+    load::{Input, Report, Wanted},
+};
 
 /// A model's file as plain data, with 0.x already in the terms of 1.0.
 ///
@@ -67,6 +69,8 @@ impl Default for OverrideGroups {
 pub(crate) struct Assets {
     pub(crate) file: String,
     pub(crate) warnings: Vec<Warning>,
+    /// The size of its files, as they were handed over.
+    pub(crate) upload_bytes: u64,
     /// Whether the file is 0.x, whose models face -Z.
     pub(crate) faces_back: bool,
     pub(crate) node_count: usize,
@@ -78,7 +82,7 @@ pub(crate) struct Assets {
 }
 
 impl Document {
-    /// Reads a `.vrm`, `.glb` or `.gltf` file.
+    /// Reads a `.vrm`, `.glb` or `.gltf` file, or the only one in a folder or a zip.
     ///
     /// # Errors
     /// If it is unreadable, of another kind, over a limit, or so damaged that nothing can be shown.
@@ -86,7 +90,7 @@ impl Document {
         Self::load(Input::File(path.as_ref()), options)
     }
 
-    /// Reads the bytes of a file that refers to no other. `name` is what errors call it.
+    /// Reads the bytes of a zip, or of a file that refers to no other. `name` is what errors call it.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
@@ -94,7 +98,7 @@ impl Document {
         Self::load(Input::Bytes { name, bytes }, options)
     }
 
-    /// Reads the file at `path` in a source, which also has the files that it refers to.
+    /// Reads the file or folder at `path` in a source, which also has the files that it refers to.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
@@ -114,7 +118,8 @@ impl Document {
     }
 
     fn load(input: Input<'_>, options: &LoadOptions) -> Result<Self, LoadError> {
-        let (mut document, warnings) = input.read(options, Self::read)?;
+        let (mut document, warnings) =
+            options.read(input, Wanted::Model(Family::Vrm), Self::read)?;
         Arc::get_mut(&mut document.assets).expect("a new document is not shared").warnings =
             warnings;
         Ok(document)
@@ -132,6 +137,9 @@ impl Document {
 
         let first_children = gltf.first_children();
         let nodes = gltf.nodes(report)?;
+        let textures = gltf.textures(report)?;
+        let thumbnail = new.as_ref().and_then(|vrm| vrm.meta.thumbnail_image);
+        let shown = textures.iter().filter_map(|texture| texture.image).chain(thumbnail);
         let assets = Assets {
             file: report.file().to_owned(),
             warnings: Vec::new(),
@@ -139,9 +147,10 @@ impl Document {
             node_count: nodes.len(),
             meshes: gltf.meshes(report)?,
             skins: gltf.skins(nodes.len(), report)?,
-            textures: gltf.textures(report)?,
-            images: gltf.images(|_| true, report)?,
+            images: gltf.images(shown, report)?,
+            textures,
             animations: gltf.animations(nodes.len(), report)?,
+            upload_bytes: gltf.data.files.upload_bytes(),
         };
         let vrm = new.unwrap_or_default();
         let mut document = Self {
@@ -168,6 +177,7 @@ impl Document {
 
     /// A node as warnings name it.
     pub(crate) fn describe_node(&self, node: usize) -> String {
-        format!("{:?} (node {node})", self.nodes[node].name)
+        let name = &self.nodes[node].name;
+        format!("{:?} (node {node})", &name[..name.floor_char_boundary(80)])
     }
 }

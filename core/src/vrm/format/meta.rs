@@ -5,10 +5,12 @@ use std::path::Path;
 use super::{
     LoadOptions, Texture,
     gltf::Gltf,
-    input::Input,
     schema::{v0, v1},
 };
-use crate::{Fault, Image, LoadError, load::Report};
+use crate::{
+    Family, Fault, Image, LoadError,
+    load::{Input, Report, Wanted},
+};
 
 /// A model's name, authors and licence, in the terms of its own version: they do not translate.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +56,7 @@ impl Preview {
     /// # Errors
     /// If it is unreadable, or not VRM.
     pub fn open(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        Ok(Input::File(path.as_ref()).read(options, Self::read)?.0)
+        Self::load(Input::File(path.as_ref()), options)
     }
 
     /// Reads the bytes of a VRM file. `name` is what errors call it.
@@ -62,7 +64,11 @@ impl Preview {
     /// # Errors
     /// If they are not VRM.
     pub fn from_bytes(name: &str, bytes: &[u8], options: &LoadOptions) -> Result<Self, LoadError> {
-        Ok(Input::Bytes { name, bytes }.read(options, Self::read)?.0)
+        Self::load(Input::Bytes { name, bytes }, options)
+    }
+
+    fn load(input: Input<'_>, options: &LoadOptions) -> Result<Self, LoadError> {
+        Ok(options.read(input, Wanted::Model(Family::Vrm), Self::read)?.0)
     }
 
     fn read(gltf: &mut Gltf<'_>, report: &mut Report) -> Result<Self, Fault> {
@@ -76,8 +82,7 @@ impl Preview {
             ),
         };
         let image = meta.thumbnail_image(&gltf.textures(report)?);
-        let thumbnail =
-            gltf.images(|index| Some(index) == image, report)?.into_iter().flatten().next();
+        let thumbnail = gltf.images(image.into_iter(), report)?.into_iter().flatten().next();
         Ok(Self { meta, thumbnail })
     }
 }

@@ -5,11 +5,11 @@ mod check;
 mod document;
 mod gltf;
 mod hierarchy;
-mod input;
 mod material;
 mod meta;
 mod migrate;
 mod motion;
+mod options;
 pub mod schema;
 mod transform;
 
@@ -18,17 +18,17 @@ pub use self::{
     check::{Collider, SpringJoint, SpringSettings},
     document::{Document, OverrideGroups},
     gltf::{Filter, Node, Sampler, Texture, Wrap},
-    input::LoadOptions,
     material::{AlphaMode, BlendQueue, Material, Shading},
     meta::{Meta, Preview},
+    options::LoadOptions,
     transform::{Placement, Transform},
 };
 pub(crate) use self::{
     bone::BoneMap,
     check::{Checked, ConstraintKind},
-    gltf::{Animation, Budget, Mesh, MorphDelta, Property, Skin, Track, VertexSet},
+    gltf::{Animation, Mesh, MorphDelta, Property, Skin, Track, VertexSet},
     hierarchy::Hierarchy,
-    input::Input,
     motion::Motion,
     transform::checked_rotation,
 };
+pub(crate) use crate::load::Budget;

@@ -73,7 +73,12 @@ impl Motion {
             )?;
             Some((name, node))
         });
-        let expressions = expressions.collect();
+        let expressions: Vec<_> = expressions.collect();
+        gltf.data.limits.check_animations("the number of expressions", expressions.len())?;
+        // Each clip keeps the names.
+        let names: usize =
+            expressions.iter().map(|(name, _)| size_of::<String>() + name.len()).sum();
+        gltf.data.budget.spend::<u8>(names.saturating_mul(animations.len()))?;
         let gaze = existing(
             extension.look_at.and_then(|look_at| look_at.node),
             nodes.len(),

@@ -17,13 +17,13 @@ use super::{
 };
 use crate::{
     live2d::Blend,
-    load::{Fault, Limits, Report},
+    load::{Budget, Fault, Report},
 };
 
 pub(super) const MAGIC: &[u8] = b"moc";
 
-pub(super) fn read(bytes: &[u8], limits: &Limits, report: &mut Report) -> Result<Moc, Fault> {
-    let mut file = objects::model(&mut Stream::open(bytes, limits)?)?;
+pub(super) fn read(bytes: &[u8], budget: Budget, report: &mut Report) -> Result<Moc, Fault> {
+    let mut file = objects::model(&mut Stream::open(bytes, budget)?)?;
     let mut lowering = Lowering::new(take(&mut file.parameters), file.canvas);
     let (mut deformers, mut meshes) = (Vec::new(), Vec::new());
     for (index, part) in file.parts.into_iter().enumerate() {

@@ -1,9 +1,6 @@
 //! The serialisation under a `.moc`: big-endian values and tagged objects that may refer back.
 
-use crate::{
-    live2d::format::moc::Budget,
-    load::{Fault, Limits},
-};
+use crate::load::{Budget, Fault};
 
 pub(super) mod tag {
     pub(in super::super) const NULL: u32 = 0;
@@ -37,9 +34,8 @@ pub(super) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub(super) fn open(bytes: &'a [u8], limits: &Limits) -> Result<Self, Fault> {
+    pub(super) fn open(bytes: &'a [u8], budget: Budget) -> Result<Self, Fault> {
         const NEWEST: u8 = 11;
-        let budget = Budget::new(bytes, limits);
         let mut stream =
             Self { version: 0, bytes, position: 0, objects: Vec::new(), rereading: false, budget };
         [_, _, _, stream.version] = stream.array()?;
@@ -62,7 +58,7 @@ impl<'a> Stream<'a> {
             let place = format_args!("the value at byte {}", self.position);
             Fault::truncated(place, end as u64, self.bytes.len())
         })?;
-        self.budget.charge(length)?;
+        self.budget.spend::<u8>(length)?;
         self.position = end;
         Ok(taken)
     }
@@ -107,9 +103,7 @@ impl<'a> Stream<'a> {
         &mut self,
         mut item: impl FnMut(&mut Self) -> Result<T, Fault>,
     ) -> Result<Vec<T>, Fault> {
-        (0..self.varint()?)
-            .map(|_| self.budget.charge(size_of::<T>()).and_then(|()| item(self)))
-            .collect()
+        (0..self.varint()?).map(|_| self.budget.spend::<T>(1).and_then(|()| item(self))).collect()
     }
 
     /// An object with one of `tags`, or null. `body` is given the tag.
@@ -137,7 +131,7 @@ impl<'a> Stream<'a> {
         match resume {
             Some(state) => (self.position, self.rereading) = state,
             None if self.rereading => {}
-            None => self.objects.push(start),
+            None => self.budget.spend::<usize>(1).map(|()| self.objects.push(start))?,
         }
         Ok(object)
     }

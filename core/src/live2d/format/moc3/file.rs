@@ -4,8 +4,8 @@ use std::{fmt::Display, ops::Range};
 
 use super::columns::{Column, Name, Rows, Table};
 use crate::{
-    live2d::format::moc::{Budget, Canvas, Point, ensure},
-    load::{Fault, Limits},
+    live2d::format::moc::{Canvas, Point, ensure},
+    load::{Budget, Fault},
 };
 
 const SLOT_TABLE: usize = 64;
@@ -43,7 +43,7 @@ pub(super) struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub(super) fn open(bytes: &'a [u8], limits: &Limits) -> Result<Self, Fault> {
+    pub(super) fn open(bytes: &'a [u8], budget: Budget) -> Result<Self, Fault> {
         let header = section(bytes, 0, SLOT_TABLE as u64, "the header")?;
         let (version, big_endian) = (header[4], header[5] != 0);
         let &(slots, tables) = USED
@@ -61,7 +61,7 @@ impl<'a> File<'a> {
         let counts = words(offsets[0], tables, "the table of counts")?;
         let plausible = counts.iter().all(|&count| count <= i32::MAX as usize);
         ensure(plausible, "the table of counts", "a count is negative")?;
-        Ok(Self { bytes, offsets, counts, budget: Budget::new(bytes, limits) })
+        Ok(Self { bytes, offsets, counts, budget })
     }
 
     pub(super) fn canvas(&self) -> Result<Canvas, Fault> {
@@ -90,7 +90,7 @@ impl<'a> File<'a> {
         mut read: impl FnMut(usize) -> Result<T, Fault>,
     ) -> Result<Vec<T>, Fault> {
         // Charged one by one, so that a false count is met as the truncation that it is.
-        rows.map(|row| self.budget.charge(size_of::<T>().max(1)).and_then(|()| read(row))).collect()
+        rows.map(|row| self.budget.spend::<T>(1).and_then(|()| read(row))).collect()
     }
 
     pub(super) fn each_row<T>(
@@ -121,7 +121,7 @@ impl<'a> File<'a> {
         rows: Range<usize>,
     ) -> Result<Vec<T>, Fault> {
         let cells = self.cells(&column, rows.clone())?;
-        self.budget.charge(cells.len())?;
+        self.budget.spend::<u8>(cells.len())?;
         let values: Option<_> = cells.chunks_exact(size_of::<T>()).map(T::decode).collect();
         values.ok_or_else(|| fault(&column, rows.start, NOT_FINITE))
     }

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     live2d::Blend,
-    load::{Fault, Limits},
+    load::{Budget, Fault},
 };
 
 pub(super) const MAGIC: &[u8] = b"MOC3";
@@ -29,8 +29,8 @@ const MULTIPLICATIVE: u8 = 2;
 const DOUBLE_SIDED: u8 = 4;
 const INVERTED_MASK: u8 = 8;
 
-pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<Moc, Fault> {
-    let file = &File::open(bytes, limits)?;
+pub(super) fn read(bytes: &[u8], budget: Budget) -> Result<Moc, Fault> {
+    let file = &File::open(bytes, budget)?;
     Ok(Moc {
         generation: Generation::Cubism3,
         canvas: file.canvas()?,

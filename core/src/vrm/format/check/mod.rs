@@ -3,6 +3,7 @@
 //! It runs when a model is built, not when a file is read, since a host may edit in between.
 
 mod constraints;
+mod cost;
 mod expressions;
 mod springs;
 
@@ -14,7 +15,7 @@ pub(crate) use self::{
     expressions::Expression,
 };
 use super::{Bone, BoneMap, Document, Hierarchy, LoadOptions, Material, schema::v1};
-use crate::{Fault, load::Report};
+use crate::{Cost, Fault, load::Report};
 
 /// A document, and what its references lead to. What led nowhere is gone.
 pub(crate) struct Checked {
@@ -31,6 +32,7 @@ pub(crate) struct Checked {
     pub(crate) expressions: Vec<Expression>,
     /// The material of the primitives that name none, if there are any.
     pub(crate) default_material: Option<usize>,
+    pub(crate) cost: Cost,
 }
 
 impl Checked {
@@ -42,14 +44,14 @@ impl Checked {
         if document.nodes.len() < document.assets.node_count {
             return Err(Fault::invalid("nodes", "the file's own nodes cannot be removed"));
         }
-        Fault::check_limit(
-            "the number of nodes",
-            document.nodes.len() as u64,
-            options.limits.objects.into(),
-        )?;
+        let limits = &options.limits;
+        limits.check_count("the number of nodes", document.nodes.len())?;
+        limits
+            .check_animations("the number of expressions", document.expressions.iter().count())?;
         let hierarchy = Hierarchy::repair(&mut document.nodes, report);
         repair_mesh_nodes(&mut document, report);
         repair_textures(&mut document, report);
+        warn_of_stray_annotations(&document, report);
         repair_look_at(&mut document, report);
         let default_material = add_default_material(&mut document, report);
 
@@ -66,6 +68,7 @@ impl Checked {
         let constraints = constraints::check(&document, &joints, report);
         let expressions = expressions::check(&mut document, report);
         Ok(Self {
+            cost: cost::check(&document, &joints, &expressions, limits)?,
             document,
             hierarchy,
             bones,
@@ -140,6 +143,13 @@ fn repair_textures(document: &mut Document, report: &mut Report) {
             }
             usable(texture).is_some()
         });
+    }
+}
+
+fn warn_of_stray_annotations(document: &Document, report: &mut Report) {
+    for (index, annotation) in document.first_person.mesh_annotations.iter().enumerate() {
+        let place = format_args!("firstPerson.meshAnnotations[{index}]");
+        existing(annotation.node, document.nodes.len(), "node", place, report);
     }
 }
 

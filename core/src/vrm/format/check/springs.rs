@@ -1,10 +1,10 @@
 //! Springs and colliders with their references resolved.
 
-use std::sync::Arc;
+use std::{cell::LazyCell, sync::Arc};
 
-use glam::Vec3;
+use glam::{Affine3A, DAffine3, Vec3};
 
-use super::{all_finite, existing};
+use super::{all_finite, cost::HEAVY_STEP, existing};
 use crate::{
     Error, Fault,
     load::Report,
@@ -138,6 +138,7 @@ pub(super) fn check(
     let node_count = document.nodes.len();
     let turns_gravity = document.assets.faces_back && !options.keep_file_axes;
     let mut swings = vec![false; node_count];
+    let worlds = LazyCell::new(|| rest_matrices(document, hierarchy));
     let (mut joints, mut tests) = (Vec::new(), 0);
     for (index, spring) in document.spring_bone.springs.iter().enumerate() {
         let place = format_args!("springs[{index}]");
@@ -151,7 +152,7 @@ pub(super) fn check(
         Fault::check_limit(
             "the number of collision tests in a frame",
             tests,
-            options.limits.frame_work,
+            options.limits.frame_work / HEAVY_STEP,
         )?;
         let colliders: Arc<[usize]> = listed.into_iter().flatten().copied().collect();
         let center = existing(spring.center, node_count, "node", place, report);
@@ -176,33 +177,36 @@ pub(super) fn check(
                 let [x, y, z] = settings.gravity_direction;
                 settings.gravity_direction = [-x, y, -z];
             }
-            if next == node || !hierarchy.is_within(next, node) {
-                report.warn(
-                    place,
-                    format_args!(
-                        "node {next} is not below node {node}; its own translation is the tail"
-                    ),
-                );
+            let is_below = next != node && hierarchy.is_within(next, node);
+            if !is_below {
+                let problem = "its own translation is the tail";
+                report.warn(place, format_args!("node {next} is not below node {node}; {problem}"));
             }
-            let tail = tail_of(node, next, document, hierarchy).into();
+            let skips_nodes = is_below && document.nodes[next].parent != Some(node);
+            let tail = skips_nodes.then(|| position_in(&worlds[next], &worlds[node])).flatten();
+            let tail = tail.unwrap_or(document.nodes[next].rest.translation);
             joints.push(SpringJoint { node, tail, settings, center, colliders: colliders.clone() });
         }
     }
     Ok((colliders, joints))
 }
 
-/// The rest position of `next` in the space of `node`.
-fn tail_of(node: usize, next: usize, document: &Document, hierarchy: &Hierarchy) -> Vec3 {
-    let mut tail = Vec3::from(document.nodes[next].rest.translation);
-    if next != node && hierarchy.is_within(next, node) {
-        let ancestors = std::iter::successors(document.nodes[next].parent, |&above| {
-            document.nodes[above].parent
-        });
-        for between in ancestors.take_while(|&above| above != node) {
-            tail = document.nodes[between].rest.to_affine().transform_point3(tail);
-        }
+/// In model space. `f64` loses nothing on the way back into a node's space.
+fn rest_matrices(document: &Document, hierarchy: &Hierarchy) -> Vec<DAffine3> {
+    let mut worlds = vec![DAffine3::IDENTITY; document.nodes.len()];
+    for &index in hierarchy.parents_first() {
+        let node = &document.nodes[index];
+        let Affine3A { matrix3, translation } = node.rest.to_affine();
+        let local = DAffine3::from_mat3_translation(matrix3.as_dmat3(), translation.as_dvec3());
+        worlds[index] = node.parent.map_or(local, |parent| worlds[parent] * local);
     }
-    tail
+    worlds
+}
+
+/// None if the space has collapsed.
+fn position_in(node: &DAffine3, space: &DAffine3) -> Option<[f32; 3]> {
+    let position = (space.matrix3.inverse() * (node.translation - space.translation)).as_vec3();
+    position.is_finite().then_some(position.into())
 }
 
 /// The usable colliders, and each group as positions among them.

@@ -1,26 +1,27 @@
-//! Checked reading of buffers, views and accessors.
+//! Checked reading of accessors.
 
-use std::{borrow::Cow, fmt::Display};
+use std::fmt::Display;
 
-use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use gltf::json::{
-    Accessor, Buffer, Index,
+    Accessor, Index,
     accessor::{ComponentType, sparse::Sparse},
     buffer::View,
     validation::{Checked, USize64},
 };
 use serde_json::Value;
 
-use super::{Budget, elements, take_list};
-use crate::{Fault, Limits, Source, load::Report};
+use super::{Budget, buffers::Buffers, elements, existing, take_list};
+use crate::{
+    Fault, Limits,
+    load::{Files, Report},
+};
 
 /// A file's binary data.
 pub(crate) struct Data<'a> {
-    buffers: Vec<Option<Cow<'a, [u8]>>>,
-    views: Vec<Option<View>>,
+    buffers: Buffers<'a>,
     accessors: Vec<Option<Accessor>>,
-    source: &'a dyn Source,
-    pub(super) limits: Limits,
+    pub(crate) files: &'a Files<'a>,
+    pub(crate) limits: Limits,
     pub(crate) budget: Budget,
 }
 
@@ -77,70 +78,18 @@ impl<'a> Data<'a> {
     pub(super) fn new(
         json: &mut Value,
         binary: Option<&'a [u8]>,
-        source: &'a dyn Source,
-        limits: &Limits,
+        files: &'a Files<'a>,
         report: &mut Report,
     ) -> Result<Self, Fault> {
-        let mut data = Self {
-            buffers: Vec::new(),
-            views: elements(take_list(json, "bufferViews"), "bufferViews", report),
-            accessors: elements(take_list(json, "accessors"), "accessors", report),
-            source,
-            limits: *limits,
-            budget: Budget::new(limits),
-        };
-        for (index, buffer) in elements::<Buffer>(take_list(json, "buffers"), "buffers", report)
-            .into_iter()
-            .enumerate()
-        {
-            let bytes = match buffer.and_then(|buffer| buffer.uri) {
-                Some(uri) => Some(data.fetch(&uri, format_args!("buffers[{index}]"))?.into()),
-                None => binary.filter(|_| index == 0).map(Cow::from),
-            };
-            data.buffers.push(bytes);
-        }
-        Ok(data)
-    }
-
-    /// The bytes of a `data:` address, or of a file in the source. Nothing comes from a network.
-    pub(super) fn fetch(&self, uri: &str, place: impl Display) -> Result<Vec<u8>, Fault> {
-        let bytes = if let Some((_, text)) =
-            uri.strip_prefix("data:").and_then(|uri| uri.split_once(";base64,"))
-        {
-            STANDARD_NO_PAD
-                .decode(text.trim_end_matches('='))
-                .map_err(|error| Fault::invalid(place, error))?
-        } else {
-            let path =
-                percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-            if path.contains(':') || path.starts_with('/') {
-                return Err(Fault::invalid(
-                    place,
-                    format_args!("{uri:.80} is not a relative path"),
-                ));
-            }
-            let bytes = self.source.read(&path, &self.limits);
-            bytes.map_err(|fault| {
-                Fault::invalid(place, format_args!("{}: {fault}", self.source.name(&path)))
-            })?
-        };
-        self.budget.spend::<u8>(bytes.len())?;
-        Ok(bytes)
+        let buffers = Buffers::new(json, binary, files, report)?;
+        let limits = report.limits().for_upload(files.upload_bytes());
+        let accessors = elements(take_list(json, "accessors"), "accessors", report)?;
+        Ok(Self { buffers, accessors, files, limits, budget: Budget::new(&limits) })
     }
 
     /// A view's bytes, and its stride if it has one.
     pub(super) fn view(&self, index: Index<View>) -> Result<(&[u8], Option<usize>), Fault> {
-        let place = format_args!("bufferViews[{index}]");
-        let view = existing(&self.views, index.value(), place)?;
-        let buffer =
-            existing(&self.buffers, view.buffer.value(), format_args!("buffers[{}]", view.buffer))?;
-        let start = view.byte_offset.map_or(0, |offset| offset.0);
-        let end = start.saturating_add(view.byte_length.0);
-        if end > buffer.len() as u64 {
-            return Err(Fault::truncated(place, end, buffer.len()));
-        }
-        let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
-        Ok((&buffer[start as usize..end as usize], stride))
+        self.buffers.view(index, &self.budget)
     }
 
     /// Elements of `N` numbers, finite or not. A number that the accessor lacks is taken from `fill`.
@@ -286,12 +235,6 @@ impl<'a> Data<'a> {
         }
         Ok((0..layout.count).map(move |index| &bytes[start + index * stride..][..size]))
     }
-}
-
-fn existing<T>(list: &[Option<T>], index: usize, place: impl Display) -> Result<&T, Fault> {
-    list.get(index)
-        .and_then(Option::as_ref)
-        .ok_or_else(|| Fault::invalid(place, "it does not exist"))
 }
 
 fn saturating_usize(size: USize64) -> usize {

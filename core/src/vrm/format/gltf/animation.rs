@@ -110,13 +110,16 @@ impl Gltf<'_> {
         node_count: usize,
         report: &mut Report,
     ) -> Result<Vec<Animation>, Fault> {
-        let mut animations = Vec::new();
-        for (index, mut value) in self.take_list("animations")?.into_iter().enumerate() {
+        let (values, mut animations) =
+            (self.take_list("animations", "the number of animations")?, Vec::new());
+        self.data.limits.check_animations("the number of animations", values.len())?;
+        self.data.budget.afford(self.declared.animation_bytes)?;
+        for (index, mut value) in values.into_iter().enumerate() {
             let samplers: Vec<Option<animation::Sampler>> = elements(
                 take_list(&mut value, "samplers"),
                 format_args!("animations[{index}].samplers"),
                 report,
-            );
+            )?;
             let mut channels = take_list(&mut value, "channels");
             // Such a channel is valid, and animates something that an extension names.
             channels.retain(|channel| channel["target"].get("node").is_some());
@@ -124,7 +127,7 @@ impl Gltf<'_> {
             let place = format_args!("animations[{index}].channels");
             let mut tracks = Vec::new();
             for (number, channel) in
-                elements::<animation::Channel>(channels, place, report).into_iter().enumerate()
+                elements::<animation::Channel>(channels, place, report)?.into_iter().enumerate()
             {
                 let Some(channel) = channel else { continue };
                 let place = format_args!("{place}[{number}]");
@@ -167,6 +170,7 @@ fn read_tracks(
     }
     let needed = times.len() * per_key;
     let track = |property, values: Vec<Vec4>| {
+        data.budget.spend::<Track>(1)?;
         data.budget.spend::<(f32, Vec4)>(needed)?;
         if values.len() < needed {
             return Err(Fault::invalid(&place, "it has fewer values than key times"));

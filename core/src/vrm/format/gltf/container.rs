@@ -1,6 +1,9 @@
 //! The GLB container.
 
-use crate::{Fault, load::Report};
+use crate::{
+    Fault,
+    load::{Report, json},
+};
 
 pub(super) const KIND: &str = "a VRM or glTF file";
 
@@ -15,12 +18,9 @@ pub(super) struct Chunks<'a> {
 /// Splits a GLB. Text that starts like a JSON object, or a comment, is all JSON.
 pub(super) fn split<'a>(bytes: &'a [u8], report: &mut Report) -> Result<Chunks<'a>, Fault> {
     if !bytes.starts_with(b"glTF") {
-        // Byte-order marks and the zero bytes of UTF-16 are not ASCII graphics.
-        let first = bytes.iter().take(1024).find(|byte| byte.is_ascii_graphic());
-        return match first {
-            Some(b'{' | b'/') => Ok(Chunks { json: bytes, binary: None }),
-            _ => Err(Fault::WrongKind(KIND)),
-        };
+        let all_json =
+            json::starts_like_object(bytes).then_some(Chunks { json: bytes, binary: None });
+        return all_json.ok_or(Fault::WrongKind(KIND));
     }
     let [_, version, length] = words(bytes, 0, "the header")?;
     if version != 2 {

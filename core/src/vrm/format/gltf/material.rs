@@ -96,6 +96,11 @@ impl Gltf<'_> {
                 ..Material::default()
             }
         };
-        Ok(self.take_list("materials")?.into_iter().enumerate().map(read).collect())
+        Ok(self
+            .take_list("materials", "the number of materials")?
+            .into_iter()
+            .enumerate()
+            .map(read)
+            .collect())
     }
 }

@@ -14,7 +14,7 @@ use gltf::json::{
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Data, Gltf, VertexSet, element, take_list, vertices::read_vertices};
+use super::{Data, Gltf, VertexSet, element, take_list, vertices::read_vertices, warn_unless_list};
 use crate::{Fault, load::Report};
 
 #[derive(Debug, Default)]
@@ -45,8 +45,11 @@ struct MeshHead {
 impl Gltf<'_> {
     /// The meshes. A primitive that is unusable is left out, unless that leaves nothing to show.
     pub(crate) fn meshes(&mut self, report: &mut Report) -> Result<Vec<Mesh>, Fault> {
+        self.data.budget.afford(self.declared.mesh_bytes)?;
         let (mut meshes, mut faults) = (Vec::new(), Vec::new());
-        for (index, value) in self.take_list("meshes")?.into_iter().enumerate() {
+        for (index, value) in
+            self.take_list("meshes", "the number of meshes")?.into_iter().enumerate()
+        {
             meshes.push(read_mesh(
                 value,
                 &self.data,
@@ -78,13 +81,18 @@ fn read_mesh(
     let mut mesh = Mesh { target_names: target_names(&value), ..Mesh::default() };
     let mut set_of_accessors = HashMap::new();
     let mut target_count = 0;
+    warn_unless_list(&value["primitives"], format_args!("{place}.primitives"), report);
     for (index, value) in take_list(&mut value, "primitives").into_iter().enumerate() {
         let place = format_args!("{place}.primitives[{index}]");
+        report.check_repairs()?;
         let accessors = format!("{}{}", value["attributes"], value["targets"]);
         if mesh.target_names.is_empty() {
             mesh.target_names = target_names(&value);
         }
         let Some(primitive) = element::<mesh::Primitive>(value, place, report) else { continue };
+        if !primitive.attributes.contains_key(&Checked::Valid(mesh::Semantic::Positions)) {
+            report.warn(place, "it has no positions; it is not drawn");
+        }
         target_count = target_count.max(primitive.targets.as_ref().map_or(0, Vec::len));
 
         let read = || {
@@ -114,11 +122,7 @@ fn read_mesh(
             Err(fault) => faults.push(fault),
         }
     }
-    Fault::check_limit(
-        "the number of a mesh's morph targets",
-        target_count as u64,
-        data.limits.objects.into(),
-    )?;
+    data.limits.check_count("the number of a mesh's morph targets", target_count)?;
     mesh.weights = element::<MeshHead>(value, place, report).unwrap_or_default().weights;
     mesh.weights.resize(target_count, 0.0);
     mesh.target_names.resize(target_count, String::new());
@@ -145,7 +149,8 @@ fn read_triangles(
             data.budget.spend::<u32>(vertex_count).map(|()| (0..vertex_count as u32).collect())?
         }
     };
-    data.budget.spend::<[u32; 3]>(indices.len())?;
+    let is_list = primitive.mode == Checked::Valid(Mode::Triangles);
+    data.budget.spend::<[u32; 3]>(indices.len() / if is_list { 3 } else { 1 })?;
     let mut triangles: Vec<_> = match primitive.mode {
         Checked::Valid(Mode::Triangles) => indices.as_chunks().0.into(),
         Checked::Valid(Mode::TriangleStrip) => {

@@ -5,18 +5,22 @@
 
 mod accessor;
 mod animation;
+mod buffers;
 mod container;
+mod declared;
 mod material;
 mod mesh;
+mod meshopt;
 mod scene;
 mod texture;
 mod vertices;
 
-use std::{cell::Cell, fmt::Display};
+use std::fmt::Display;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use self::declared::Declared;
 pub(crate) use self::{
     accessor::Data,
     animation::{Animation, Property, Track},
@@ -29,12 +33,12 @@ pub use self::{
     texture::{Filter, Sampler, Texture, Wrap},
 };
 use crate::{
-    Fault, Limits, Source,
-    load::{Report, json},
+    Fault,
+    load::{Budget, Files, Report, json},
 };
 
 /// Extensions that a file may require: those that are read, and those that change nothing we draw.
-const SUPPORTED_EXTENSIONS: [&str; 13] = [
+const SUPPORTED_EXTENSIONS: [&str; 16] = [
     "VRM",
     "VRMC_vrm",
     "VRMC_vrm_animation",
@@ -48,20 +52,23 @@ const SUPPORTED_EXTENSIONS: [&str; 13] = [
     "KHR_texture_transform",
     "KHR_mesh_quantization",
     "KHR_lights_punctual",
+    "EXT_texture_webp",
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
 ];
 
 /// An opened file. Each reader takes its own part out of the JSON.
 pub(crate) struct Gltf<'a> {
     json: Value,
+    declared: Declared,
     pub(crate) data: Data<'a>,
 }
 
 impl<'a> Gltf<'a> {
-    /// Opens a GLB or a JSON glTF. `source` has the files that it refers to.
+    /// Opens a GLB or a JSON glTF.
     pub(crate) fn open(
         bytes: &'a [u8],
-        source: &'a dyn Source,
-        limits: &Limits,
+        files: &'a Files<'a>,
         report: &mut Report,
     ) -> Result<Self, Fault> {
         let chunks = container::split(bytes, report)?;
@@ -69,33 +76,77 @@ impl<'a> Gltf<'a> {
         if !json.get("asset").is_some_and(Value::is_object) && json.get("nodes").is_none() {
             return Err(Fault::WrongKind(container::KIND));
         }
+        check_version(&json, report)?;
         drop_negative_indices(&mut json);
-        let data = Data::new(&mut json, chunks.binary, source, limits, report)?;
-        Ok(Self { json, data })
+        files.check_sizes(buffers::outside_files(&json))?;
+        let declared = Declared::new(&json);
+        let data = Data::new(&mut json, chunks.binary, files, report)?;
+        Ok(Self { json, declared, data })
     }
 
     pub(crate) fn check_required_extensions(&self) -> Result<(), Fault> {
         let required = self.json["extensionsRequired"].as_array().into_iter().flatten();
-        match required.filter_map(Value::as_str).find(|name| !SUPPORTED_EXTENSIONS.contains(name)) {
-            Some(name) => Err(Fault::Unsupported(format!("the required extension {name}"))),
-            None => Ok(()),
+        let unknown = required.filter_map(Value::as_str);
+        let unknown = unknown.filter(|name| !SUPPORTED_EXTENSIONS.contains(name));
+        let names: Vec<_> = unknown.take(8).map(|name| format!("{name:.80}")).collect();
+        match names.is_empty() {
+            true => Ok(()),
+            false => {
+                Err(Fault::Unsupported(format!("the required extension {}", names.join(" or "))))
+            }
         }
     }
 
+    /// An extension of the whole document. All that are read here belong to VRM 0.x or 1.0.
     pub(crate) fn extension<T: DeserializeOwned>(
         &mut self,
         name: &str,
         report: &mut Report,
     ) -> Result<Option<T>, Fault> {
+        let place = format_args!("extensions.{name}");
         let value = self.json.get_mut("extensions").and_then(|all| take(all, name));
-        value.map(|value| json::read(value, format_args!("extensions.{name}"), report)).transpose()
+        let Some(value) = value else { return Ok(None) };
+        // Drafts of 1.0 have the same names for other members.
+        let version = value["specVersion"].as_str().filter(|_| name != "VRM");
+        if let Some(version) =
+            version.filter(|&version| !matches!(version, "1.0" | "1.0-beta" | ""))
+        {
+            report.warn(place, format_args!("version {version:?} is unknown; it is read as 1.0"));
+        }
+        let read = json::read(value, place, report);
+        report.tolerate(read)
     }
 
-    fn take_list(&mut self, name: &'static str) -> Result<Vec<Value>, Fault> {
+    /// A list of the document. `what` is what an error calls its length.
+    fn take_list(&mut self, name: &str, what: &'static str) -> Result<Vec<Value>, Fault> {
         let list = take_list(&mut self.json, name);
-        Fault::check_limit(name, list.len() as u64, self.data.limits.objects.into())?;
+        self.data.limits.check_count(what, list.len())?;
         Ok(list)
     }
+}
+
+/// glTF 1.0 has objects by name where 2.0 has lists, and would read as an empty model.
+fn check_version(json: &Value, report: &mut Report) -> Result<(), Fault> {
+    let version = json["asset"]["version"].as_str().unwrap_or_default();
+    if !version.starts_with('2') && !version.is_empty() && !json["nodes"].is_array() {
+        return Err(Fault::Unsupported(format!("glTF {version:.20}")));
+    }
+    let lists = "accessors animations buffers bufferViews images materials meshes nodes samplers \
+                 skins textures";
+    lists.split(' ').for_each(|name| warn_unless_list(&json[name], name, report));
+    Ok(())
+}
+
+fn warn_unless_list(value: &Value, place: impl Display, report: &mut Report) {
+    if !value.is_array() && !value.is_null() {
+        report.warn(place, "it is not a list; it is ignored");
+    }
+}
+
+fn existing<T>(list: &[Option<T>], index: usize, place: impl Display) -> Result<&T, Fault> {
+    list.get(index)
+        .and_then(Option::as_ref)
+        .ok_or_else(|| Fault::invalid(place, "it does not exist"))
 }
 
 fn take(object: &mut Value, name: &str) -> Option<Value> {
@@ -122,8 +173,10 @@ fn elements<T: DeserializeOwned>(
     values: Vec<Value>,
     place: impl Display,
     report: &mut Report,
-) -> Vec<Option<T>> {
-    let read = |(index, value)| element(value, format_args!("{place}[{index}]"), report);
+) -> Result<Vec<Option<T>>, Fault> {
+    let read = |(index, value)| {
+        report.check_repairs().map(|()| element(value, format_args!("{place}[{index}]"), report))
+    };
     values.into_iter().enumerate().map(read).collect()
 }
 
@@ -177,24 +230,5 @@ fn drop_negative_indices(value: &mut Value) {
             !(negative(member) && (is_attribute || INDICES.contains(&name.as_str())))
         }),
         _ => {}
-    }
-}
-
-/// What a file may still expand to.
-pub(crate) struct Budget {
-    spent: Cell<u64>,
-    limit: u64,
-}
-
-impl Budget {
-    pub(crate) fn new(limits: &Limits) -> Self {
-        Self { spent: Cell::new(0), limit: limits.decoded_bytes }
-    }
-
-    /// Call it before allocating `count` values of type `T`.
-    pub(crate) fn spend<T>(&self, count: usize) -> Result<(), Fault> {
-        let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
-        self.spent.set(self.spent.get().saturating_add(bytes));
-        Fault::check_limit("the decoded size in bytes", self.spent.get(), self.limit)
     }
 }

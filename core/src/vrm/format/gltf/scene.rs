@@ -45,7 +45,7 @@ impl Gltf<'_> {
 
     /// The nodes, as a forest. A mesh outside the file's scene is left out.
     pub(crate) fn nodes(&mut self, report: &mut Report) -> Result<Vec<Node>, Fault> {
-        let values = self.take_list("nodes")?;
+        let values = self.take_list("nodes", "the number of nodes")?;
         let mut nodes = Vec::with_capacity(values.len());
         let mut children = Vec::with_capacity(values.len());
         for (index, mut value) in values.into_iter().enumerate() {
@@ -74,7 +74,7 @@ impl Gltf<'_> {
                     ),
                     None => report.warn(
                         format_args!("nodes[{parent}].children"),
-                        format_args!("there is no node {child}"),
+                        format_args!("there is no node {child}; it is ignored"),
                     ),
                 }
             }
@@ -108,26 +108,30 @@ impl Gltf<'_> {
         report: &mut Report,
     ) -> Result<Vec<Skin>, Fault> {
         let mut skins = Vec::new();
-        for (index, skin) in elements::<json::Skin>(self.take_list("skins")?, "skins", report)
-            .into_iter()
-            .enumerate()
+        for (index, skin) in elements::<json::Skin>(
+            self.take_list("skins", "the number of skins")?,
+            "skins",
+            report,
+        )?
+        .into_iter()
+        .enumerate()
         {
             let (joints, matrices) =
                 skin.map(|skin| (skin.joints, skin.inverse_bind_matrices)).unwrap_or_default();
             self.data.budget.spend::<(usize, Affine3A)>(joints.len())?;
-            let matrices =
-                matrices.map(|matrices| self.data.floats(matrices, [0.0; 16])).transpose()?;
-            if matrices.as_ref().is_some_and(|matrices| matrices.len() < joints.len()) {
-                return Err(Fault::invalid(
-                    format_args!("skins[{index}]"),
-                    "it has fewer inverse bind matrices than joints",
-                ));
-            }
+            let matrices = matrices.map(|matrices| {
+                Ok::<_, Fault>(
+                    report.tolerate(self.data.floats(matrices, [0.0; 16]))?.unwrap_or_default(),
+                )
+            });
+            let matrices = matrices.transpose()?;
             let joints = joints.iter().enumerate().map(|(joint, node)| {
-                let matrix = matrices.as_ref().map_or(Mat4::IDENTITY, |all| Mat4::from_cols_array(&all[joint]));
-                let node = Some(node.value()).filter(|&node| node < node_count && matrix.is_finite());
+                let stored = |all: &Vec<_>| all.get(joint).map_or(Mat4::NAN, Mat4::from_cols_array);
+                let matrix = matrices.as_ref().map_or(Mat4::IDENTITY, stored);
+                let node =
+                    Some(node.value()).filter(|&node| node < node_count && matrix.is_finite());
                 if node.is_none() {
-                    let problem = "its node does not exist, or its matrix is not finite; its weights are ignored";
+                    let problem = "it lacks a node or a finite matrix; its weights are ignored";
                     report.warn(format_args!("skins[{index}].joints[{joint}]"), problem);
                 }
                 (node, Affine3A::from_mat4(matrix))

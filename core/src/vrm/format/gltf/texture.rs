@@ -1,5 +1,7 @@
 //! Images, samplers and textures.
 
+use std::collections::HashSet;
+
 use gltf::json::{
     self,
     texture::{MagFilter, MinFilter, WrappingMode},
@@ -7,7 +9,7 @@ use gltf::json::{
 };
 use serde::Deserialize;
 
-use super::{Gltf, elements};
+use super::{Gltf, buffers::fetch, elements};
 use crate::{Fault, Image, load::Report, vrm::format::schema::read};
 
 /// An image and the way to sample it.
@@ -93,15 +95,41 @@ struct TextureJson {
     source: Option<usize>,
     #[serde(deserialize_with = "read::index")]
     sampler: Option<usize>,
+    extensions: TextureExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct TextureExtensions {
+    #[serde(rename = "EXT_texture_webp")]
+    webp: OtherImage,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct OtherImage {
+    #[serde(deserialize_with = "read::index")]
+    source: Option<usize>,
 }
 
 impl Gltf<'_> {
+    /// Call it before `images`.
     pub(crate) fn textures(&mut self, report: &mut Report) -> Result<Vec<Texture>, Fault> {
-        let samplers = elements(self.take_list("samplers")?, "samplers", report);
-        let textures = elements::<TextureJson>(self.take_list("textures")?, "textures", report);
-        let texture = |TextureJson { source, sampler }| {
+        let samplers =
+            elements(self.take_list("samplers", "the number of samplers")?, "samplers", report)?;
+        let textures = elements::<TextureJson>(
+            self.take_list("textures", "the number of textures")?,
+            "textures",
+            report,
+        )?;
+        let image_count = self.json["images"].as_array().map_or(0, Vec::len);
+        let texture = |TextureJson { source, sampler, extensions }| {
             let sampler = sampler.and_then(|index| samplers.get(index)?.as_ref());
-            Texture { image: source, sampler: sampler.map(Sampler::new).unwrap_or_default() }
+            let image = [extensions.webp.source, source]
+                .into_iter()
+                .flatten()
+                .find(|&image| image < image_count);
+            Texture { image, sampler: sampler.map(Sampler::new).unwrap_or_default() }
         };
         Ok(textures.into_iter().map(Option::unwrap_or_default).map(texture).collect())
     }
@@ -109,19 +137,33 @@ impl Gltf<'_> {
     /// The images whose index is `wanted` and that are usable; `None` for the others.
     pub(crate) fn images(
         &mut self,
-        wanted: impl Fn(usize) -> bool,
+        wanted: impl Iterator<Item = usize>,
         report: &mut Report,
     ) -> Result<Vec<Option<Image>>, Fault> {
-        let images = elements::<json::Image>(self.take_list("images")?, "images", report);
-        let read =
-            |(index, image): (usize, Option<json::Image>)| match image.filter(|_| wanted(index)) {
-                Some(image) => report.tolerate(self.image(&image, index, report.file())),
-                None => Ok(None),
-            };
+        let wanted: HashSet<_> = wanted.collect();
+        let images = elements::<json::Image>(
+            self.take_list("images", "the number of images")?,
+            "images",
+            report,
+        )?;
+        let read = |(index, image): (usize, Option<json::Image>)| match image
+            .filter(|_| wanted.contains(&index))
+        {
+            Some(image) => {
+                let image = self.image(&image, index, report);
+                report.tolerate(image)
+            }
+            None => Ok(None),
+        };
         images.into_iter().enumerate().map(read).collect()
     }
 
-    fn image(&self, image: &json::Image, index: usize, file: &str) -> Result<Image, Fault> {
+    fn image(
+        &self,
+        image: &json::Image,
+        index: usize,
+        report: &mut Report,
+    ) -> Result<Image, Fault> {
         let place = format_args!("images[{index}]");
         let encoded = match (image.buffer_view, &image.uri) {
             (Some(view), _) => {
@@ -129,14 +171,14 @@ impl Gltf<'_> {
                 self.data.budget.spend::<u8>(bytes.len())?;
                 bytes.into()
             }
-            (None, Some(uri)) => self.data.fetch(uri, place)?.into(),
+            (None, Some(uri)) => fetch(uri, place, self.data.files, report)?.into(),
             (None, None) => return Err(Fault::invalid(place, "it has no data")),
         };
-        Image::new(&format!("{file}: {place}"), encoded, &self.data.limits).map_err(|fault| {
-            match fault {
+        Image::new(&format!("{}: {place}", report.file()), encoded, &self.data.limits).map_err(
+            |fault| match fault {
                 Fault::OverLimit { .. } => fault,
                 _ => Fault::invalid(place, fault),
-            }
-        })
+            },
+        )
     }
 }

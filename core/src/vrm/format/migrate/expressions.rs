@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use super::MeshNodes;
 use crate::{
     Fault,
-    load::Report,
+    load::{Budget, Report},
     vrm::format::{
         Material,
-        gltf::Budget,
         schema::{
             v0,
             v1::{

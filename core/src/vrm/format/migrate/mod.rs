@@ -8,10 +8,12 @@ use std::collections::HashMap;
 
 use super::{
     Document, Meta,
-    gltf::Budget,
     schema::{v0, v1},
 };
-use crate::{Fault, load::Report};
+use crate::{
+    Fault,
+    load::{Budget, Report},
+};
 
 pub(super) fn migrate(
     old: v0::Vrm,
@@ -28,7 +30,7 @@ pub(super) fn migrate(
     document.humanoid = humanoid(&old.humanoid);
     if let Some(first_person) = &old.first_person {
         document.look_at = Some(look_at(first_person));
-        document.first_person = annotations(first_person, &mesh_nodes, budget)?;
+        document.first_person = annotations(first_person, &mesh_nodes, budget, report)?;
     }
     materials::convert(&old.material_properties, &mut document.materials, report);
     document.expressions = expressions::convert(
@@ -105,6 +107,7 @@ fn annotations(
     old: &v0::FirstPerson,
     mesh_nodes: &MeshNodes,
     budget: &Budget,
+    report: &mut Report,
 ) -> Result<v1::FirstPerson, Fault> {
     let mut new = v1::FirstPerson::default();
     for annotation in &old.mesh_annotations {
@@ -115,6 +118,10 @@ fn annotations(
             _ => v1::Annotation::Auto,
         };
         let nodes = mesh_nodes.of(annotation.mesh);
+        if let (Some(mesh), []) = (annotation.mesh, nodes) {
+            let problem = format_args!("no node has mesh {mesh}; the annotation is ignored");
+            report.warn("extensions.VRM.firstPerson", problem);
+        }
         budget.spend::<v1::MeshAnnotation>(nodes.len())?;
         let annotate =
             |&node| v1::MeshAnnotation { node: Some(node), kind, ..v1::MeshAnnotation::default() };

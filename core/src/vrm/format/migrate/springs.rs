@@ -4,10 +4,9 @@ use glam::Vec3;
 
 use crate::{
     Fault,
-    load::Report,
+    load::{Budget, Report},
     vrm::format::{
         Node, Transform,
-        gltf::Budget,
         schema::{
             spring::{Collider, ColliderGroup, Joint, Shape, Sphere, Spring, SpringBone},
             v0,
@@ -46,7 +45,9 @@ pub(super) fn convert(
             let mut next = Some(root);
             while let Some(node) = next.take() {
                 match taken.get_mut(node) {
-                    None => report.warn(place, format_args!("there is no node {node}")),
+                    None => {
+                        report.warn(place, format_args!("there is no node {node}; it is ignored"))
+                    }
                     Some(true) => {
                         report.warn(
                             place,

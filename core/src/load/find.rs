@@ -1,0 +1,156 @@
+//! Finds the model in a folder or a zip.
+
+use std::{io::Read, path::Path};
+
+use serde_json::Value;
+
+use super::{Fault, Files, Input, Limits, LoadError, Report, Root, folder::first_bytes, json};
+
+/// The two kinds of avatar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    /// [`vrm`](crate::vrm), with plain glTF.
+    Vrm,
+    /// [`live2d`](crate::live2d).
+    Live2d,
+}
+
+impl Family {
+    /// The family whose loader is for the file, folder or zip at `path`. That loader may still refuse it.
+    ///
+    /// # Errors
+    /// If it is unreadable, or a folder or a zip that holds no model or several.
+    pub fn of(path: impl AsRef<Path>, root: &Root, limits: &Limits) -> Result<Self, LoadError> {
+        root.check(&path)?;
+        if first_bytes(path.as_ref()) == Some(*b"glTF") {
+            return Ok(Self::Vrm);
+        }
+        Self::of_input(Input::File(path.as_ref()), root, limits)
+    }
+
+    /// The same for the bytes of a file or a zip. `name` is what errors call them.
+    ///
+    /// # Errors
+    /// If they are a zip that is damaged, or holds no model or several.
+    pub fn of_bytes(name: &str, bytes: &[u8], limits: &Limits) -> Result<Self, LoadError> {
+        Self::of_input(Input::Bytes { name, bytes }, &Root::default(), limits)
+    }
+
+    fn of_input(input: Input<'_>, root: &Root, limits: &Limits) -> Result<Self, LoadError> {
+        input.open(Wanted::AnyModel, root, limits, |file| {
+            let is_gltf = file.bytes.starts_with(b"glTF")
+                || has_extension(file.name, &["vrm", "vrma", "glb", "gltf"])
+                || parsed(file.bytes, limits).is_some_and(|json| json["asset"].is_object());
+            Ok(if is_gltf { Self::Vrm } else { Self::Live2d })
+        })
+    }
+}
+
+/// What a loader looks for, if it is given a folder or a zip.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Model(Family),
+    AnyModel,
+    Clip,
+    /// Nothing: the file must be named.
+    File,
+}
+
+/// A usual name wins over one that a prop or a backup may have too.
+#[derive(Clone, Copy)]
+enum Naming {
+    Usual,
+    Other,
+}
+
+const DEEPEST_FOLDER: u32 = 12;
+
+impl Wanted {
+    /// The path of the only such file below the folder of `files`.
+    pub(super) fn find(self, files: &Files<'_>) -> Result<String, Fault> {
+        let kind = match self {
+            Self::Model(Family::Vrm) => "a folder or zip with a VRM or glTF model",
+            Self::Model(Family::Live2d) => "a folder or zip with a Live2D model's settings",
+            Self::AnyModel => "a folder or zip with a VRM or Live2D model",
+            Self::Clip => "a folder or zip with an animation",
+            Self::File => return Err(Fault::WrongKind("a file, but a folder or a zip")),
+        };
+        let (paths, met) = files.walk(DEEPEST_FOLDER, files.limits.objects as usize, |_| false);
+        files.limits.check_count("the number of files", met)?;
+        let mut search = Search { files, unreadable: None };
+        for naming in [Naming::Usual, Naming::Other] {
+            let mut found = paths.clone();
+            found.retain(|path| search.is(self, path, naming));
+            match found.len() {
+                0 => {}
+                1 => return Ok(found.swap_remove(0)),
+                _ => return Err(Fault::Several(found)),
+            }
+        }
+        Err(search.unreadable.unwrap_or(Fault::WrongKind(kind)))
+    }
+}
+
+struct Search<'a> {
+    files: &'a Files<'a>,
+    /// Why a file that may have been the settings was passed over.
+    unreadable: Option<Fault>,
+}
+
+impl Search<'_> {
+    fn is(&mut self, wanted: Wanted, path: &str, naming: Naming) -> bool {
+        match (wanted, naming) {
+            (Wanted::Model(Family::Vrm), Naming::Usual) => has_extension(path, &["vrm"]),
+            (Wanted::Clip, Naming::Usual) => has_extension(path, &["vrma"]),
+            (Wanted::Model(Family::Vrm) | Wanted::Clip, Naming::Other) => {
+                has_extension(path, &["glb", "gltf"])
+            }
+            (Wanted::Model(Family::Live2d), _) => {
+                has_extension(path, &["json"]) == matches!(naming, Naming::Usual)
+                    && self.is_settings(path)
+            }
+            (Wanted::AnyModel, _) => [Family::Vrm, Family::Live2d]
+                .into_iter()
+                .any(|family| self.is(Wanted::Model(family), path, naming)),
+            (Wanted::File, _) => false,
+        }
+    }
+
+    fn is_settings(&mut self, path: &str) -> bool {
+        self.holds_settings(path).unwrap_or_else(|fault| {
+            if has_extension(path, &["json"]) {
+                self.unreadable.get_or_insert(Fault::invalid(path, fault));
+            }
+            false
+        })
+    }
+
+    fn holds_settings(&self, path: &str) -> Result<bool, Fault> {
+        let (mut file, mut bytes) = (self.files.source.open(path)?, Vec::new());
+        file.by_ref().take(256).read_to_end(&mut bytes)?;
+        if !json::starts_like_object(&bytes) {
+            return Ok(false);
+        }
+        file.take(MOST_SETTINGS_BYTES).read_to_end(&mut bytes)?;
+        // Most files are motions, which need not be parsed. UTF-16 has zeros between the letters.
+        let letters: Vec<_> = bytes.iter().copied().filter(|&byte| byte != 0).collect();
+        if !letters.windows(8).any(|word| word.eq_ignore_ascii_case(b"textures")) {
+            return Ok(false);
+        }
+        let json = json::parse(&bytes, &mut Report::new(path, &self.files.limits))?;
+        Ok(json["FileReferences"]["Moc"].is_string()
+            || json["model"].is_string() && json["textures"].is_array())
+    }
+}
+
+const MOST_SETTINGS_BYTES: u64 = 4 << 20;
+
+fn parsed(bytes: &[u8], limits: &Limits) -> Option<Value> {
+    json::starts_like_object(bytes)
+        .then(|| json::parse(bytes, &mut Report::new("", limits)).ok())?
+}
+
+fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let own = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
+}

@@ -1,0 +1,86 @@
+//! Text and file names in the encodings that editors and archivers use.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{
+    BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252,
+};
+
+use super::Report;
+
+/// What Windows uses where models are made. The last one reads any bytes, and loses none.
+const LEGACY: [&Encoding; 5] = [SHIFT_JIS, GBK, BIG5, EUC_KR, WINDOWS_1252];
+
+/// Reads Unicode in any form, and else a legacy encoding, with a warning. Any byte-order mark stays.
+pub(crate) fn decode<'a>(bytes: &'a [u8], report: &mut Report) -> Cow<'a, str> {
+    let wide = |to_unit: fn([u8; 4]) -> u32| {
+        let units = bytes.as_chunks().0.iter().map(|&unit| char::from_u32(to_unit(unit)));
+        units.map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    };
+    // Every format starts with an ASCII character, so zeros beside it give the wide forms away.
+    match bytes {
+        [0xff, 0xfe, 0, 0, ..] | [1..=0x7f, 0, 0, 0, ..] => wide(u32::from_le_bytes),
+        [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=0x7f, ..] => wide(u32::from_be_bytes),
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => UTF_16LE.decode_without_bom_handling(bytes).0,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => UTF_16BE.decode_without_bom_handling(bytes).0,
+        _ => str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|error| {
+            let (text, encoding) = decode_legacy(bytes);
+            let problem = format_args!("the text is not UTF-8; it is read as {}", encoding.name());
+            report.warn(format_args!("byte {}", error.valid_up_to()), problem);
+            text.into()
+        }),
+    }
+}
+
+/// Exporters also copy one legacy string into a UTF-8 file, which must not spoil the others.
+fn decode_legacy(bytes: &[u8]) -> (String, &'static Encoding) {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    // No encoding has these bytes inside a character.
+    let pieces = bytes.split_inclusive(|byte| matches!(byte, b'"' | b'\n'));
+    let encoding = guess(pieces.clone());
+    (pieces.map(|piece| decode_piece(piece, encoding)).collect(), encoding)
+}
+
+/// The encoding of those pieces that are not UTF-8.
+pub(super) fn guess<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> &'static Encoding {
+    /// Detection is slow, and sure long before.
+    const SAMPLE_BYTES: usize = 1 << 14;
+    let legacy = pieces.filter(|piece| str::from_utf8(piece).is_err());
+    let sample = legacy.flat_map(|piece| piece.iter().chain(b"\n"));
+    let sample: Vec<u8> = sample.take(SAMPLE_BYTES).copied().collect();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample, false);
+    let detected = detector.guess(None, Utf8Detection::Deny);
+    let reads_it = |encoding: &&'static Encoding| !encoding.decode_without_bom_handling(&sample).1;
+    // A short name gives the detector too little, but no Western text has this half of a kanji.
+    let has_kanji = sample.array_windows().any(|pair| matches!(pair, [0x81..=0x9f, b'\\']));
+    let detected = Some(detected).filter(|&detected| !(has_kanji && detected == WINDOWS_1252));
+    let known = detected.filter(|detected| LEGACY.contains(detected));
+    known.or_else(|| LEGACY.into_iter().find(reads_it)).unwrap_or(WINDOWS_1252)
+}
+
+/// UTF-8 if the bytes are that, and else `encoding`.
+pub(super) fn decode_piece<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Cow<'a, str> {
+    let read = |encoding: &'static Encoding| {
+        encoding.decode_without_bom_handling_and_without_replacement(bytes)
+    };
+    read(UTF_8).or_else(|| read(encoding)).or_else(|| read(WINDOWS_1252)).unwrap_or_default()
+}
+
+/// A file's name on disk. It is only matched, so any encoding will do that loses nothing.
+pub(super) fn decode_name(bytes: &[u8]) -> String {
+    decode_piece(bytes, GBK).into_owned()
+}
+
+/// What a name becomes when it is written in one encoding and read in another. So a reference finds
+/// its file even if either was decoded wrongly, by us or by the tool that unpacked it.
+pub(super) fn respellings(name: &str) -> impl Iterator<Item = String> {
+    let encodings = || LEGACY.into_iter().chain([UTF_8]);
+    let written = encodings().map(|encoding| encoding.encode(name));
+    written.filter(|(_, _, lossy)| !lossy).flat_map(move |(bytes, ..)| {
+        encodings().filter_map(move |encoding| {
+            Some(encoding.decode_without_bom_handling_and_without_replacement(&bytes)?.into_owned())
+        })
+    })
+}
