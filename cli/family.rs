@@ -1,39 +1,27 @@
-//! The one place that tells VRM from Live2D.
+//! Models as the command line names them, and the one place that tells VRM from Live2D.
 
-use std::{
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use throng_core::SimdLevel;
+use clap::Args;
+pub(crate) use throng_core::Family;
+use throng_core::{Limits, MemorySource, Root, live2d, vrm};
 
-use crate::{
-    live2d,
-    script::{Performer, Script},
-    vrm,
-    workload::{Setup, Workload},
-};
+pub(crate) use crate::script::AnyCrowd;
+use crate::workload::{Setup, Workload};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Family {
-    Vrm,
-    Live2d,
+pub(crate) const FAMILIES: [Family; 2] = [Family::Vrm, Family::Live2d];
+
+#[derive(Args)]
+pub(crate) struct RootOption {
+    /// Read no model, animation or sound outside this folder. Give it for files from strangers
+    #[arg(long, value_name = "FOLDER")]
+    root: Option<PathBuf>,
 }
 
-impl Family {
-    pub(crate) const ALL: [Self; 2] = [Self::Vrm, Self::Live2d];
-
-    /// Goes by a file's first bytes, then by its name. That family's loader says what is wrong with it.
-    fn of(path: &Path) -> Self {
-        let mut magic = [0; 4];
-        let is_glb = path.is_file()
-            && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-            && magic == *b"glTF";
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let named_gltf = ["vrm", "vrma", "glb", "gltf"].iter().any(|name| extension == *name);
-        if is_glb || named_gltf { Self::Vrm } else { Self::Live2d }
+impl RootOption {
+    pub(crate) fn get(&self) -> Root {
+        self.root.clone().map_or(Root::Anywhere, Root::At)
     }
 }
 
@@ -42,48 +30,55 @@ impl Family {
 pub(crate) enum ModelName {
     /// `sample:vrm` or `sample:live2d`.
     Sample(Family),
-    File(PathBuf),
+    File(PathBuf, Root),
 }
 
 impl ModelName {
-    pub(crate) fn new(argument: &Path) -> Self {
+    pub(crate) fn new(argument: &Path, root: &RootOption) -> Self {
         match argument.to_str() {
             Some("sample:vrm") => Self::Sample(Family::Vrm),
             Some("sample:live2d") => Self::Sample(Family::Live2d),
-            _ => Self::File(argument.to_owned()),
+            _ => Self::File(argument.to_owned(), root.get()),
         }
     }
 
-    pub(crate) fn family(&self) -> Family {
-        match self {
+    pub(crate) fn family(&self) -> Result<Family> {
+        Ok(match self {
             Self::Sample(family) => *family,
-            Self::File(path) => Family::of(path),
-        }
+            Self::File(path, root) => Family::of(path, root, &Limits::default())?,
+        })
     }
-}
 
-#[derive(Clone, Copy)]
-pub(crate) enum AnyCrowd<'a> {
-    Vrm(&'a vrm::Crowd),
-    Live2d(&'a live2d::Crowd),
-}
+    pub(crate) fn load_vrm(&self, mut options: vrm::LoadOptions) -> Result<vrm::Model> {
+        Ok(match self {
+            Self::Sample(_) => {
+                vrm::Model::from_bytes("sample:vrm", &throng_samples::vrm::avatar(), &options)?
+            }
+            Self::File(path, root) => {
+                options.root = root.clone();
+                vrm::Model::open_with(path, &options)?
+            }
+        })
+    }
 
-/// The script's avatar, in the middle of a crowd of `size`.
-pub(crate) fn performer(
-    script: &Script,
-    size: usize,
-    simd: SimdLevel,
-) -> Result<Box<dyn Performer>> {
-    match Family::of(&script.model()) {
-        Family::Vrm => vrm::performer(script, size, simd),
-        Family::Live2d => live2d::performer(script, size, simd),
+    pub(crate) fn load_live2d(&self, mut options: live2d::LoadOptions) -> Result<live2d::Model> {
+        Ok(match self {
+            Self::Sample(_) => {
+                let files: MemorySource = throng_samples::live2d::avatar().into_iter().collect();
+                live2d::Model::from_source(&files, throng_samples::live2d::SETTINGS, &options)?
+            }
+            Self::File(path, root) => {
+                options.root = root.clone();
+                live2d::Model::open_with(path, &options)?
+            }
+        })
     }
 }
 
 /// Loads each of the setup's models once. They all belong to `family`.
 pub(crate) fn workload(family: Family, setup: Setup) -> Result<Box<dyn Workload>> {
     match family {
-        Family::Vrm => vrm::workload(setup),
-        Family::Live2d => live2d::workload(setup),
+        Family::Vrm => crate::vrm::workload(setup),
+        Family::Live2d => crate::live2d::workload(setup),
     }
 }

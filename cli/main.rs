@@ -5,10 +5,10 @@ mod demo;
 mod draw;
 mod family;
 mod field;
+mod inspect;
 mod live2d;
 mod output;
 mod script;
-mod trace;
 mod vrm;
 mod workload;
 
@@ -18,7 +18,7 @@ use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand};
 use throng_core::SimdLevel;
 
-use crate::script::Script;
+use crate::{family::RootOption, script::Script};
 
 /// Animates and draws crowds of VRM and Live2D avatars.
 #[derive(Parser)]
@@ -45,6 +45,8 @@ enum Command {
         #[arg(long, value_name = "FILE.png")]
         out: PathBuf,
     },
+    /// Print what a model holds, its licence, its repairs and its cost
+    Inspect(inspect::Options),
     /// Time a crowd
     Bench(bench::Options),
 }
@@ -56,6 +58,8 @@ struct ScriptOptions {
     /// Run the avatar amid others of its model, N in all, which are neither printed nor drawn
     #[arg(long, value_name = "N", default_value = "1")]
     crowd: NonZeroUsize,
+    #[command(flatten)]
+    root: RootOption,
 }
 
 fn main() -> ExitCode {
@@ -73,14 +77,15 @@ fn run(command: Command) -> Result<()> {
     match command {
         Command::Demo(options) => demo::run(&options, simd),
         Command::Bench(options) => bench::run(&options, simd),
+        Command::Inspect(options) => inspect::run(&options),
         Command::Bake(options) => {
-            let script = Script::open(&options.script)?;
-            let mut performer = family::performer(&script, options.crowd.get(), simd)?;
-            output::print(&trace::record(&script, &mut *performer)?)
+            let script = Script::open(&options.script, options.root.get())?;
+            let mut performer = script.performer(options.crowd.get(), simd)?;
+            output::print_json(&script.trace(&mut *performer)?)
         }
         Command::Render { script: options, out } => {
-            let script = Script::open(&options.script)?;
-            let mut performer = family::performer(&script, options.crowd.get(), simd)?;
+            let script = Script::open(&options.script, options.root.get())?;
+            let mut performer = script.performer(options.crowd.get(), simd)?;
             script.perform(&mut *performer, |_, _| Ok(()))?;
             output::save_picture(&out, &draw::script_view(&script, performer.crowd())?)
         }

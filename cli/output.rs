@@ -8,7 +8,8 @@ use std::{
 
 use anyhow::{Context, Result};
 use image::{ImageFormat, RgbaImage};
-use throng_core::Warning;
+use serde::Serialize;
+use throng_core::{Printable, Warning};
 
 /// Prints a result. A reader that stops early, as `head` does, is no error.
 pub(crate) fn print(text: &str) -> Result<()> {
@@ -20,18 +21,25 @@ pub(crate) fn print(text: &str) -> Result<()> {
     }
 }
 
-/// Prints one line to standard error. It may quote a file, so control characters are escaped.
-pub(crate) fn note(message: impl Display) {
+/// Prints one line of JSON. Its strings may come from a file, and JSON itself escapes only some of
+/// what can steer a terminal.
+pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
     let mut line = String::new();
-    for character in message.to_string().chars() {
-        if character.is_control() {
-            line.extend(character.escape_default());
-        } else {
-            line.push(character);
+    for character in serde_json::to_string(value)?.chars() {
+        match matches!(character, ' '..='~')
+            || Printable(character).to_string().starts_with(character)
+        {
+            true => line.push(character),
+            false => line.push_str(&format!("\\u{:04x}", u32::from(character))),
         }
     }
+    print(&line)
+}
+
+/// Prints one line to standard error. It may quote a file, so control characters are escaped.
+pub(crate) fn note(message: impl Display) {
     // With standard error gone, there is nowhere left to report to.
-    let _ = writeln!(io::stderr().lock(), "{line}");
+    let _ = writeln!(io::stderr().lock(), "{}", Printable(message));
 }
 
 pub(crate) fn warn(warnings: &[Warning]) {
@@ -57,6 +65,9 @@ fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = tempfile::Builder::new()
         .make_in(folder.unwrap_or(Path::new(".")), |path| std::fs::File::create_new(path))?;
     file.write_all(bytes)?;
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.persist(path)?;
     Ok(())
 }

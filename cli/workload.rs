@@ -4,10 +4,10 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use throng_core::{Detail, SimdLevel};
+use throng_core::{Detail, Root, SimdLevel};
 
 use crate::{
-    family::{self, AnyCrowd, Family, ModelName},
+    family::{self, AnyCrowd, FAMILIES, ModelName, RootOption},
     field::Field,
 };
 
@@ -38,6 +38,7 @@ pub(crate) struct Setup {
     pub(crate) instances: usize,
     /// A motion of this family, in place of the default one.
     pub(crate) animation: Option<PathBuf>,
+    pub(crate) root: Root,
     pub(crate) mode: Mode,
     /// The size of its part of the picture.
     pub(crate) screen: [u32; 2],
@@ -105,7 +106,7 @@ impl Checksum {
 
 #[derive(Args)]
 pub(crate) struct CrowdOptions {
-    /// Model files, or sample:vrm and sample:live2d; the avatars take turns among them
+    /// Model files, folders or zips, or sample:vrm and sample:live2d; the avatars take turns among them
     #[arg(value_name = "MODEL")]
     models: Vec<PathBuf>,
     /// How many avatars
@@ -114,14 +115,16 @@ pub(crate) struct CrowdOptions {
     /// A .vrma or .glb clip for the VRM avatars, or a motion for the Live2D ones
     #[arg(long, value_name = "FILE")]
     animation: Option<PathBuf>,
+    #[command(flatten)]
+    root: RootOption,
 }
 
 impl CrowdOptions {
     /// The models that were named, or else both samples.
     pub(crate) fn models(&self) -> Vec<ModelName> {
         match self.models.as_slice() {
-            [] => Family::ALL.map(ModelName::Sample).into(),
-            models => models.iter().map(|path| ModelName::new(path)).collect(),
+            [] => FAMILIES.map(ModelName::Sample).into(),
+            models => models.iter().map(|path| ModelName::new(path, &self.root)).collect(),
         }
     }
 
@@ -134,10 +137,13 @@ impl CrowdOptions {
         simd: SimdLevel,
     ) -> Result<Vec<Box<dyn Workload>>> {
         let models = self.models();
-        let families: Vec<_> = models.iter().map(ModelName::family).collect();
+        let families = models.iter().map(ModelName::family).collect::<Result<Vec<_>>>()?;
         let mixed = families.iter().any(|&family| family != families[0]);
+        self.animation.iter().try_for_each(|path| self.root.get().check(path))?;
+        let shared = self.animation.as_ref().filter(|_| mixed);
+        let animated = shared.map(|path| ModelName::new(path, &self.root).family()).transpose()?;
         let mut workloads = Vec::new();
-        for family in Family::ALL {
+        for family in FAMILIES {
             let turns = families.iter().cycle().take(self.instances.get());
             let instances = turns.filter(|&&other| other == family).count();
             if instances == 0 {
@@ -145,12 +151,11 @@ impl CrowdOptions {
             }
             let own = models.iter().zip(&families).filter(|&(_, &other)| other == family);
             let models = own.map(|(model, _)| model.clone()).collect();
-            let animation = self
-                .animation
-                .clone()
-                .filter(|path| !mixed || ModelName::new(path).family() == family);
+            let animation = self.animation.clone().filter(|_| !mixed || animated == Some(family));
+            let root = self.root.get();
             let screen = screen_share(if instances < self.instances.get() { 2 } else { 1 });
-            let setup = Setup { models, instances, animation, mode, screen, casting, field, simd };
+            let setup =
+                Setup { models, instances, animation, root, mode, screen, casting, field, simd };
             workloads.push(family::workload(family, setup)?);
         }
         Ok(workloads)

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use throng_core::{
-    AvatarId, MemorySource,
+    AvatarId,
     live2d::{Bounds, Crowd, LoadOptions, Model, Motion, Placement, Play},
 };
 
@@ -56,17 +56,7 @@ pub(crate) fn workload(setup: Setup) -> Result<Box<dyn Workload>> {
 
 impl Actor {
     fn load(name: &ModelName, animation: Option<&Path>) -> Result<Self> {
-        let model = match name {
-            ModelName::File(path) => Model::open(path)?,
-            ModelName::Sample(_) => {
-                let files: MemorySource = throng_samples::live2d::avatar().into_iter().collect();
-                Model::from_source(
-                    &files,
-                    throng_samples::live2d::SETTINGS,
-                    &LoadOptions::default(),
-                )?
-            }
-        };
+        let model = name.load_live2d(LoadOptions::default())?;
         let motion = match animation {
             Some(path) => Some(model.open_motion(path)?),
             None => idle_motion(&model),

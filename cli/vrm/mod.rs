@@ -1,10 +1,5 @@
-//! VRM scripts and workloads.
+//! VRM workloads.
 
-mod actions;
-mod performer;
-mod sections;
 mod workload;
 
-pub(crate) use throng_core::vrm::Crowd;
-
-pub(crate) use self::{performer::performer, workload::workload};
+pub(crate) use workload::workload;

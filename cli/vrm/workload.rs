@@ -43,7 +43,11 @@ pub(crate) fn workload(setup: Setup) -> Result<Box<dyn Workload>> {
     let models =
         setup.models.iter().map(|name| load(name, setup.mode)).collect::<Result<Vec<_>>>()?;
     let clip = match &setup.animation {
-        Some(path) => Clip::open(path)?,
+        Some(path) => {
+            let mut options = LoadOptions::default();
+            options.root = setup.root.clone();
+            Clip::open_with(path, &options)?
+        }
         None => Clip::from_bytes(
             "the sample walk",
             &throng_samples::vrm::walk(),
@@ -65,12 +69,7 @@ fn load(name: &ModelName, mode: Mode) -> Result<Model> {
     let mut options = LoadOptions::default();
     // The peer turns a 0.x model round only to draw it.
     options.keep_file_axes = mode != Mode::Draw;
-    Ok(match name {
-        ModelName::Sample(_) => {
-            Model::from_bytes("sample:vrm", &throng_samples::vrm::avatar(), &options)?
-        }
-        ModelName::File(path) => Model::open_with(path, &options)?,
-    })
+    name.load_vrm(options)
 }
 
 impl Walkers {

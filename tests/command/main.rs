@@ -5,4 +5,5 @@ mod drawing;
 mod errors;
 mod live2d;
 mod support;
+mod uploads;
 mod vrm;

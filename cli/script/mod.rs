@@ -1,18 +1,30 @@
 //! Scripts: a model, events by frame, and what to record. `docs/command.md` has the format.
 
+mod live2d;
+mod trace;
+mod vrm;
+
 use std::{
-    fs,
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
+use throng_core::{Family, Limits, Root, SimdLevel};
 
-use crate::{family::AnyCrowd, trace::Section};
+use self::trace::Section;
+
+#[derive(Clone, Copy)]
+pub(crate) enum AnyCrowd<'a> {
+    Vrm(&'a throng_core::vrm::Crowd),
+    Live2d(&'a throng_core::live2d::Crowd),
+}
 
 /// The gain of a `lip_sync` event that gives none.
-pub(crate) const SPEECH_GAIN: f32 = 3.0;
+const SPEECH_GAIN: f32 = 3.0;
 
 /// A scripted avatar of either family, in its crowd.
 pub(crate) trait Performer {
@@ -30,9 +42,11 @@ pub(crate) trait Performer {
 pub(crate) struct Script {
     #[serde(skip)]
     path: PathBuf,
+    #[serde(skip)]
+    root: Root,
     model: PathBuf,
     dt: f32,
-    frames: u32,
+    pub(crate) frames: u32,
     #[serde(default)]
     options: Map<String, Value>,
     #[serde(default)]
@@ -81,16 +95,30 @@ fn checked_dt(dt: f32) -> Result<f32> {
 }
 
 impl Script {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let bytes = fs::read(path).with_context(|| name.clone())?;
-        let json = throng_core::parse_json(&name, &bytes)?;
-        Self::from_json(path, &json).context(name)
+    /// The files that it names must lie within `root`.
+    pub(crate) fn open(path: &Path, root: Root) -> Result<Self> {
+        // It may be a pipe, and that may have no end.
+        const MOST_BYTES: u64 = 64 << 20;
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+            .with_context(|| path.display().to_string())?;
+        ensure!(
+            bytes.len() as u64 <= MOST_BYTES,
+            "{}: it is over {MOST_BYTES} bytes",
+            path.display()
+        );
+        Self::from_bytes(path, &bytes, root)
     }
 
-    fn from_json(path: &Path, json: &str) -> Result<Self> {
-        let value: Value = serde_json::from_str(json)?;
-        let script = Self { path: path.to_owned(), ..serde_path_to_error::deserialize(value)? };
+    pub(crate) fn from_bytes(path: &Path, bytes: &[u8], root: Root) -> Result<Self> {
+        let name = path.display().to_string();
+        let json = throng_core::parse_json(&name, bytes)?;
+        Ok(Self { path: path.to_owned(), root, ..Self::from_json(&json).context(name)? })
+    }
+
+    fn from_json(json: &str) -> Result<Self> {
+        let script: Self = serde_path_to_error::deserialize(serde_json::from_str::<Value>(json)?)?;
         checked_dt(script.dt)?;
         ensure!(script.frames > 0, "frames must be 1 or more");
         if let Some(frame) = script.record.frames.iter().flatten().find(|&&f| f >= script.frames) {
@@ -103,20 +131,26 @@ impl Script {
         self.path.display().to_string()
     }
 
-    /// Where a path that the script names lies.
-    pub(crate) fn resolve(&self, path: &Path) -> PathBuf {
-        self.path.parent().unwrap_or(Path::new("")).join(path)
+    /// Where a path that the script names lies. One that was written on Windows has backslashes.
+    fn resolve(&self, path: &Path) -> Result<PathBuf> {
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let path = Some(folder.join(path))
+            .filter(|path| path.exists())
+            .unwrap_or_else(|| folder.join(path.to_string_lossy().replace('\\', "/")));
+        self.root.check(&path)?;
+        Ok(path)
     }
 
-    pub(crate) fn model(&self) -> PathBuf {
-        self.resolve(&self.model)
+    /// The script's avatar, in the middle of a crowd of `size`.
+    pub(crate) fn performer(&self, size: usize, simd: SimdLevel) -> Result<Box<dyn Performer>> {
+        let model = self.resolve(&self.model)?;
+        match Family::of(&model, &self.root, &Limits::default())? {
+            Family::Vrm => vrm::performer(self, &model, size, simd),
+            Family::Live2d => live2d::performer(self, &model, size, simd),
+        }
     }
 
-    pub(crate) fn events(&self) -> &[Event] {
-        &self.events
-    }
-
-    pub(crate) fn options<T: DeserializeOwned>(&self) -> Result<T> {
+    fn options<T: DeserializeOwned>(&self) -> Result<T> {
         serde_path_to_error::deserialize(&self.options)
             .with_context(|| format!("{}: options", self.name()))
     }

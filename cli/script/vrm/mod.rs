@@ -1,5 +1,10 @@
 //! Runs a VRM script on one avatar of a crowd.
 
+mod actions;
+mod sections;
+
+use std::path::Path;
+
 use anyhow::{Context, Result, bail, ensure};
 use glam::Quat;
 use throng_core::{
@@ -10,37 +15,32 @@ use throng_core::{
     },
 };
 
-use super::{
-    actions::{Action, ClipName, Options, PlayAction, SpringAction, bone},
-    sections,
-};
-use crate::{
-    family::AnyCrowd,
-    output,
-    script::{Event, Performer, SPEECH_GAIN, Script},
-    trace::Section,
-};
+use self::actions::{Action, ClipName, Options, PlayAction, SpringAction, bone};
+use super::{AnyCrowd, Event, Performer, SPEECH_GAIN, Script, trace::Section};
+use crate::output;
 
-pub(super) struct ScriptedAvatar {
-    pub(super) crowd: Crowd,
-    pub(super) star: AvatarId,
+struct ScriptedAvatar {
+    crowd: Crowd,
+    star: AvatarId,
     /// What has happened to the star's clips.
-    pub(super) log: Vec<String>,
+    log: Vec<String>,
     model: Model,
     load_options: LoadOptions,
     extras: Vec<AvatarId>,
 }
 
-pub(crate) fn performer(
+pub(super) fn performer(
     script: &Script,
+    model: &Path,
     size: usize,
     simd: SimdLevel,
 ) -> Result<Box<dyn Performer>> {
     let options: Options = script.options()?;
     let mut load_options = LoadOptions::default();
     (load_options.keep_file_axes, load_options.strict) = (options.keep_file_axes, options.strict);
-    let mut document = Document::open(script.model(), &load_options)?;
-    for event in script.events() {
+    load_options.root = script.root.clone();
+    let mut document = Document::open(model, &load_options)?;
+    for event in &script.events {
         if let Ok(Action::SetNode { node, .. }) = event.action()
             && let Some(node) = document.nodes.get_mut(node)
         {
@@ -132,7 +132,7 @@ impl Performer for ScriptedAvatar {
                 weight.map(|weight| avatar.set_weight(layer, weight)).transpose()?;
             }
             Action::LipSync { file, gain } => {
-                avatar.speak(&Audio::open(script.resolve(&file))?, gain.unwrap_or(SPEECH_GAIN))?
+                avatar.speak(&Audio::open(script.resolve(&file)?)?, gain.unwrap_or(SPEECH_GAIN))?
             }
             Action::ResetSprings {} => avatar.reset_springs(),
             Action::Play(play) => self.play(&play, script)?,
@@ -183,8 +183,8 @@ impl ScriptedAvatar {
     fn play(&mut self, action: &PlayAction, script: &Script) -> Result<()> {
         let clips = match (&action.animation, &action.clip) {
             (None, _) => self.model.clips().into(),
-            (Some(path), None) => vec![Clip::open_with(script.resolve(path), &self.load_options)?],
-            (Some(path), Some(_)) => Clip::open_all(script.resolve(path), &self.load_options)?,
+            (Some(path), None) => vec![Clip::open_with(script.resolve(path)?, &self.load_options)?],
+            (Some(path), Some(_)) => Clip::open_all(script.resolve(path)?, &self.load_options)?,
         };
         let clip = match &action.clip {
             None => clips.first(),

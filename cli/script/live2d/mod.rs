@@ -1,6 +1,8 @@
 //! Plays a script's options and events on a Live2D avatar.
 
-use std::path::PathBuf;
+mod sections;
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
@@ -12,13 +14,8 @@ use throng_core::{
     },
 };
 
-use super::sections;
-use crate::{
-    family::AnyCrowd,
-    output,
-    script::{Event, Performer, SPEECH_GAIN, Script},
-    trace::Section,
-};
+use super::{AnyCrowd, Event, Performer, SPEECH_GAIN, Script, trace::Section};
+use crate::output;
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,11 +24,20 @@ struct Options {
     pose: bool,
     breath: bool,
     blink: bool,
+    strict: bool,
+    unlisted: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { physics: true, pose: true, breath: false, blink: false }
+        Self {
+            physics: true,
+            pose: true,
+            breath: false,
+            blink: false,
+            strict: false,
+            unlisted: false,
+        }
     }
 }
 
@@ -54,15 +60,17 @@ struct ScriptedAvatar {
     log: Vec<String>,
 }
 
-pub(crate) fn performer(
+pub(super) fn performer(
     script: &Script,
+    model: &Path,
     size: usize,
     simd: SimdLevel,
 ) -> Result<Box<dyn Performer>> {
     let options: Options = script.options()?;
     let mut load = LoadOptions::default();
-    load.pose = options.pose;
-    let model = Model::open_with(script.model(), &load)?;
+    (load.pose, load.strict, load.load_unlisted) = (options.pose, options.strict, options.unlisted);
+    load.root = script.root.clone();
+    let model = Model::open_with(model, &load)?;
     output::warn(model.warnings());
 
     let mut crowd = Crowd::with_simd(simd);
@@ -129,7 +137,7 @@ impl Performer for ScriptedAvatar {
             }
             Action::LookAt { x, y } => avatar.look_at([x, y])?,
             Action::LipSync { file, gain } => {
-                avatar.speak(&Audio::open(script.resolve(&file))?, gain.unwrap_or(SPEECH_GAIN))?;
+                avatar.speak(&Audio::open(script.resolve(&file)?)?, gain.unwrap_or(SPEECH_GAIN))?;
             }
         }
         Ok(())

@@ -8,8 +8,8 @@ use throng_core::vrm::{
     SpringJoint, schema::mtoon::TextureInfo,
 };
 
-use super::performer::ScriptedAvatar;
-use crate::trace::{Entry, Section};
+use super::ScriptedAvatar;
+use crate::script::trace::{Entry, Section};
 
 pub(super) fn read(scripted: &ScriptedAvatar, name: &str) -> Result<Section> {
     let avatar = scripted.crowd.avatar(scripted.star)?;

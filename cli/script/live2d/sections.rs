@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use throng_core::live2d::{Appearance, Avatar, DrawableId, PartId};
 
-use crate::trace::{Entry, Section};
+use crate::script::trace::{Entry, Section};
 
 const NAMES: &str = "parameters, parts, opacities, vertices, colors, order, offscreens, motions, \
                      hit_areas, hit_drawables and hit_parts";
