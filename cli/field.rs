@@ -5,6 +5,7 @@ use throng_vulkan::Camera;
 
 /// Metres between neighbours.
 const SPACING: f32 = 2.0;
+const EYE: [f32; 3] = [0.0, 3.0, 4.0];
 /// The picture that importance is judged in.
 const PIXELS: [f32; 2] = [1920.0, 1080.0];
 
@@ -24,10 +25,17 @@ impl Field {
         [across, -((number / self.columns) as f32)].map(|index| SPACING * index)
     }
 
+    /// Where a point is on the plane z = 0, as the camera sees it. A flat avatar that is drawn there
+    /// looks just as it would standing on the field.
+    pub(crate) fn flatten([x, y, z]: [f32; 3]) -> [f32; 2] {
+        let scale = EYE[2] / (EYE[2] - z);
+        [EYE[0] + (x - EYE[0]) * scale, EYE[1] + (y - EYE[1]) * scale]
+    }
+
     /// Above the middle of the near side, looking across the field.
     pub(crate) fn camera(self, aspect: f32) -> Camera {
         let depths = [0.1, 10.0 + 2.0 * SPACING * self.columns as f32];
-        Camera::perspective([0.0, 3.0, 4.0], [0.0, 0.0, -10.0], 60f32.to_radians(), aspect, depths)
+        Camera::perspective(EYE, [0.0, 0.0, -10.0], 60f32.to_radians(), aspect, depths)
     }
 
     pub(crate) fn viewpoint(self) -> Viewpoint {

@@ -2,7 +2,7 @@
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use throng_core::{Detail, Root, SimdLevel};
 
@@ -74,16 +74,10 @@ pub(crate) trait Workload {
     }
     fn frame(&mut self) -> Result<()>;
     /// Despawns avatar `number`, modulo their count, and spawns another in its place.
-    fn replace(&mut self, _number: usize) -> Result<()> {
-        bail!("--churn is for VRM models")
-    }
-    fn enable_detail(&mut self) -> Result<&mut Detail> {
-        bail!("--lod and --budget-ms are for VRM models")
-    }
+    fn replace(&mut self, number: usize) -> Result<()>;
+    fn enable_detail(&mut self) -> &mut Detail;
     /// Each avatar's frames from one simulation to the next.
-    fn update_intervals(&self) -> Vec<Option<u32>> {
-        Vec::new()
-    }
+    fn update_intervals(&self) -> Vec<Option<u32>>;
     /// Adds every output of the last frame.
     fn hash_outputs(&self, checksum: &mut Checksum);
     fn crowd(&self) -> AnyCrowd<'_>;

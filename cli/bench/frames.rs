@@ -48,7 +48,7 @@ impl Frames {
         if let Some(budget) = self.budget {
             let elapsed = start.elapsed();
             for workload in &mut *workloads {
-                workload.enable_detail()?.keep_budget(budget, elapsed);
+                workload.enable_detail().keep_budget(budget, elapsed);
             }
         }
         if let Some(studio) = studio {

@@ -145,7 +145,7 @@ fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
     let load_ms = milliseconds(start.elapsed()) / options.crowd.models().len() as f64;
 
     for workload in workloads.iter_mut().filter(|_| options.has_detail()) {
-        workload.enable_detail()?.set_viewpoints(field.map(Field::viewpoint).as_slice())?;
+        workload.enable_detail().set_viewpoints(field.map(Field::viewpoint).as_slice())?;
     }
     let heap_before = heap_bytes();
     workloads.iter_mut().try_for_each(|workload| workload.populate())?;
@@ -194,7 +194,7 @@ fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
 fn detail_figures(workloads: &mut [Box<dyn Workload>]) -> Result<DetailFigures> {
     let mut figures = DetailFigures { allowance: 1.0, ..DetailFigures::default() };
     for workload in workloads {
-        figures.allowance = figures.allowance.min(workload.enable_detail()?.allowance());
+        figures.allowance = figures.allowance.min(workload.enable_detail().allowance());
         for interval in workload.update_intervals() {
             match interval {
                 Some(interval) => *figures.by_interval.entry(interval).or_default() += 1,

@@ -7,12 +7,13 @@ use std::path::Path;
 
 use anyhow::Result;
 use throng_core::{
-    AvatarId,
+    AvatarId, Detail,
     live2d::{Bounds, Crowd, LoadOptions, Model, Motion, Placement, Play},
 };
 
 use crate::{
     family::{AnyCrowd, ModelName},
+    field::Field,
     output,
     workload::{Casting, Checksum, DT, Mode, Setup, Workload, scatter},
 };
@@ -21,6 +22,8 @@ use crate::{
 const STAGGER_FRAMES: usize = 37;
 const LONGEST_OFFSET_FRAMES: usize = 240;
 const RECORDED_FRAMES: usize = 1200;
+/// The width and the height, in metres, of the box that a canvas fits into on the field.
+const CARD: [f32; 2] = [2.0, 1.7];
 
 /// A model with what its avatars play.
 #[derive(Clone)]
@@ -71,13 +74,25 @@ impl Actor {
         if let Some(motion) = &self.motion {
             avatar.play(motion, Play::looped())?;
         }
+        Ok(id)
+    }
+
+    /// The same, and takes it to its own place in the motion.
+    fn spawn_under_way(
+        &self,
+        crowd: &mut Crowd,
+        number: usize,
+        placement: Placement,
+    ) -> Result<AvatarId> {
+        let id = self.spawn(crowd, number, placement)?;
+        let mut avatar = crowd.avatar_mut(id)?;
         avatar.update(DT)?;
         avatar.update((number * STAGGER_FRAMES % LONGEST_OFFSET_FRAMES) as f32 * DT)?;
         Ok(id)
     }
 
     fn record(&self, mut crowd: Crowd) -> Result<Vec<Vec<f32>>> {
-        let id = self.spawn(&mut crowd, 0, Placement::IDENTITY)?;
+        let id = self.spawn_under_way(&mut crowd, 0, Placement::IDENTITY)?;
         let frames = (0..RECORDED_FRAMES).map(|_| {
             crowd.animate(DT)?;
             Ok(crowd.avatar(id)?.parameters().to_vec())
@@ -109,9 +124,15 @@ fn cell(number: usize, count: usize, screen: [u32; 2]) -> Bounds {
     Bounds { min, max: [min[0] + size[0], min[1] + size[1]] }
 }
 
+fn on_field(canvas: Bounds, [x, z]: [f32; 2]) -> Placement {
+    let [min, max] =
+        [[x - CARD[0] / 2.0, 0.0, z], [x + CARD[0] / 2.0, CARD[1], z]].map(Field::flatten);
+    Placement::fitting(canvas, Bounds { min, max }).with_depth(z)
+}
+
 impl Workload for Live2dWorkload {
     fn populate(&mut self) -> Result<()> {
-        let Setup { models, instances, animation, casting, screen, .. } = &self.setup;
+        let Setup { models, instances, animation, casting, screen, field, .. } = &self.setup;
         for number in 0..*instances {
             let mut actor = match number % models.len() {
                 turn if *casting == Casting::Distinct => {
@@ -119,12 +140,15 @@ impl Workload for Live2dWorkload {
                 }
                 turn => self.actors[turn].clone(),
             };
-            let placement =
-                Placement::fitting(actor.model.canvas().bounds, cell(number, *instances, *screen));
+            let canvas = actor.model.canvas().bounds;
+            let placement = match field {
+                Some(field) => on_field(canvas, field.place(number)),
+                None => Placement::fitting(canvas, cell(number, *instances, *screen)),
+            };
             if *casting == Casting::Varied && animation.is_none() {
                 actor.motion = any_motion(&actor.model, scatter(number));
             }
-            let id = actor.spawn(&mut self.crowd, number, placement)?;
+            let id = actor.spawn_under_way(&mut self.crowd, number, placement)?;
             if *casting == Casting::Varied {
                 self.crowd.avatar_mut(id)?.look_at([2.0 * scatter(number * number) - 1.0, 0.0])?;
             }
@@ -149,6 +173,25 @@ impl Workload for Live2dWorkload {
             Mode::Full | Mode::Draw => self.crowd.update(DT)?,
         }
         Ok(())
+    }
+
+    fn replace(&mut self, number: usize) -> Result<()> {
+        let number = number % self.avatars.len();
+        let old = self.crowd.avatar(self.avatars[number])?;
+        let (motion, placement) = (old.motion().map(|(motion, _)| motion.clone()), old.placement());
+        let actor = Actor { model: old.model().clone(), motion };
+        self.crowd.despawn(self.avatars[number])?;
+        self.avatars[number] = actor.spawn(&mut self.crowd, number, placement)?;
+        Ok(())
+    }
+
+    fn enable_detail(&mut self) -> &mut Detail {
+        self.crowd.enable_detail()
+    }
+
+    fn update_intervals(&self) -> Vec<Option<u32>> {
+        let avatars = self.avatars.iter().filter_map(|&id| self.crowd.avatar(id).ok());
+        avatars.map(|avatar| avatar.update_interval()).collect()
     }
 
     fn hash_outputs(&self, checksum: &mut Checksum) {

@@ -173,8 +173,8 @@ impl Workload for Walkers {
         Ok(())
     }
 
-    fn enable_detail(&mut self) -> Result<&mut Detail> {
-        Ok(self.crowd.enable_detail())
+    fn enable_detail(&mut self) -> &mut Detail {
+        self.crowd.enable_detail()
     }
 
     fn update_intervals(&self) -> Vec<Option<u32>> {

@@ -20,10 +20,14 @@ fn main() {
         pool.broadcast(|_| rayon::yield_now());
         pool.install(|| vrm_crowd(false, |crowd| crowd.update_with(DT, look).unwrap()));
         pool.install(|| vrm_crowd(true, |crowd| crowd.update_with(DT, look).unwrap()));
-        pool.install(live2d_crowd);
+        pool.install(|| live2d_crowd(false, |crowd| crowd.update_with(DT, sway).unwrap()));
+        pool.install(|| live2d_crowd(true, |crowd| crowd.update_with(DT, sway).unwrap()));
     }
     vrm_crowd(true, |crowd| {
         crowd.tasks(DT, 5.try_into().unwrap()).unwrap().for_each(|task| task.run_with(look));
+    });
+    live2d_crowd(true, |crowd| {
+        crowd.tasks(DT, 5.try_into().unwrap()).unwrap().for_each(|task| task.run_with(sway));
     });
     let global_pool = rayon::ThreadPoolBuilder::new().build_global();
     assert!(global_pool.is_ok(), "the host's own tasks started rayon's pool");
@@ -104,7 +108,16 @@ fn vrm_crowd(has_detail: bool, update: impl Fn(&mut vrm::Crowd)) {
     assert!(freed > palettes * size_of::<vrm::Matrix>());
 }
 
-fn live2d_crowd() {
+fn sway(avatar: &mut live2d::AvatarMut<'_>) {
+    avatar.set_user_data(avatar.user_data() + 1);
+    let sway = (avatar.user_data() as f32 * DT).sin();
+    avatar.look_at([sway, 0.0]).unwrap();
+    let part = avatar.model().parts()[0].id;
+    avatar.set_part_color(part, live2d::Tint::Screen, Some([sway.abs(); 3])).unwrap();
+    avatar.hold_parameter(avatar.model().parameters()[0].id, sway).unwrap();
+}
+
+fn live2d_crowd(has_detail: bool, update: impl Fn(&mut live2d::Crowd)) {
     use throng_samples::live2d::{Design, SETTINGS, avatar, avatar_cubism2, package};
     let models = [avatar(), avatar_cubism2(), package(Design::random(1, 6).moc3(6))].map(|files| {
         let source: MemorySource = files.into_iter().collect();
@@ -112,11 +125,14 @@ fn live2d_crowd() {
     });
     let speech = Audio::from_samples(&[0.5; 100], 1, 100).unwrap();
 
-    let mut crowd = live2d::Crowd::new();
+    let (mut crowd, mut ids) = (live2d::Crowd::new(), Vec::new());
     for (number, model) in models.iter().cycle().take(AVATARS).enumerate() {
         let id = crowd.spawn(model, live2d::Placement::IDENTITY).unwrap();
         let mut avatar = crowd.avatar_mut(id).unwrap();
-        avatar.set_user_data(number as u64);
+        ids.push(id);
+        avatar.set_user_data(60 * number as u64);
+        // With detail, nobody is simulated before the allocator is watched.
+        avatar.set_importance(Some(0.0)).unwrap();
         avatar.speak(&speech, 3.0).unwrap();
         // One motion fades out, and one expression passes, while the allocator is watched.
         for group in model.motion_groups() {
@@ -128,17 +144,16 @@ fn live2d_crowd() {
         }
     }
 
-    let (mut time, mut events) = (0.0, 0);
+    let (mut random, mut frames, mut events) = (fastrand::Rng::with_seed(1), 0, 0);
     assert_steady("Live2D", || {
-        time += DT;
-        let control = |avatar: &mut live2d::AvatarMut| {
-            let sway = (time + avatar.user_data() as f32).sin();
-            avatar.look_at([sway, 0.0]).unwrap();
-            let part = avatar.model().parts()[0].id;
-            avatar.set_part_color(part, live2d::Tint::Screen, Some([sway.abs(); 3])).unwrap();
-            avatar.hold_parameter(avatar.model().parameters()[0].id, sway).unwrap();
-        };
-        crowd.update_with(DT, control).unwrap();
+        frames += 1;
+        if has_detail {
+            crowd.enable_detail();
+            let importance = random.choice([3.0, 50.0, 100.0, 900.0]).filter(|_| frames > 3);
+            let id = ids[random.usize(..AVATARS)];
+            crowd.set_importances(&[id], &[importance.or(Some(0.0))]).unwrap();
+        }
+        update(&mut crowd);
         events += crowd.drain_events().count();
     });
     assert!(events >= AVATARS);

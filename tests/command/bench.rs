@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Desk, refusal};
 
-const MODELS: [&str; 1] = ["sample:vrm"];
+const MODELS: [&str; 2] = ["sample:vrm", "sample:live2d"];
 
 fn bench(model: &str, options: &str) -> Value {
     Desk::new().json(&format!("bench {model} --instances 400 --frames 8 --json {options}"))

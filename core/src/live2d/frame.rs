@@ -88,7 +88,7 @@ pub struct Instance {
     pub opacity: f32,
     /// Around the visible drawables, in model units. With none, it is the point at the origin.
     pub bounds: Bounds,
-    /// 1 if the avatar is to be drawn, else 0.
+    /// 1 if the avatar is to be drawn, and 0 if it is hidden or [sleeps](crate::Detail).
     pub visible: u32,
     /// Counts the crowd's spawns.
     pub serial: u32,

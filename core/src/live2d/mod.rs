@@ -35,8 +35,8 @@ mod rig;
 
 pub use blend::{AlphaBlend, Blend, ColorBlend};
 pub use crowd::{
-    Avatar, AvatarMut, Batch, Crowd, Event, EventKind, Pin, Pinned, Play, Priority, Stage, Timing,
-    Tint,
+    Avatar, AvatarMut, Batch, Crowd, Event, EventKind, Pin, Pinned, Play, Priority, Snapshot,
+    Stage, Task, Timing, Tint,
 };
 pub use format::Generation;
 pub use frame::{Appearance, Bounds, Instance};

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use rayon::ThreadPoolBuilder;
 use throng_core::{
     AvatarId, Error,
-    live2d::{Avatar, Crowd, Model, Placement, Play},
+    live2d::{Crowd, Model, Placement, Play},
 };
 use throng_samples::live2d::{Design, package};
 
@@ -29,21 +29,6 @@ fn act(crowd: &mut Crowd, id: AvatarId, random: &mut Rng) {
         3 => avatar.stop(),
         _ => {}
     }
-}
-
-fn bits(avatar: Avatar) -> Vec<u8> {
-    use bytemuck::{bytes_of, cast_slice};
-    let (drawables, offscreens) = (cast_slice(avatar.drawables()), cast_slice(avatar.offscreens()));
-    let (parameters, vertices) = (cast_slice(avatar.parameters()), cast_slice(avatar.vertices()));
-    [
-        parameters,
-        vertices,
-        drawables,
-        offscreens,
-        cast_slice(avatar.order()),
-        bytes_of(&avatar.instance().bounds),
-    ]
-    .concat()
 }
 
 /// Every frame of one avatar, while `others` of mixed models come and go around it.

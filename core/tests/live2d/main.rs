@@ -2,12 +2,14 @@
 
 mod clicks;
 mod control;
+mod detail;
 mod expressions;
 mod features;
 mod isolation;
 mod loading;
 mod motions;
 mod properties;
+mod replay;
 mod sources;
 mod support;
 mod time;

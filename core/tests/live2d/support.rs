@@ -50,6 +50,21 @@ pub(crate) fn motion(model: &Model, curves: &[(&str, &str, Value)]) -> Motion {
     model.motion_from_bytes("test", json.to_string().as_bytes()).unwrap()
 }
 
+pub(crate) fn bits(avatar: Avatar) -> Vec<u8> {
+    use bytemuck::{bytes_of, cast_slice};
+    let (drawables, offscreens) = (cast_slice(avatar.drawables()), cast_slice(avatar.offscreens()));
+    let (parameters, vertices) = (cast_slice(avatar.parameters()), cast_slice(avatar.vertices()));
+    [
+        parameters,
+        vertices,
+        drawables,
+        offscreens,
+        cast_slice(avatar.order()),
+        bytes_of(&avatar.instance().bounds),
+    ]
+    .concat()
+}
+
 #[track_caller]
 pub(crate) fn assert_near(found: &[f32], expected: &[f32], tolerance: f32) {
     let near = found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);

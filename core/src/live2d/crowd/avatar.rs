@@ -66,10 +66,17 @@ impl<'a> Avatar<'a> {
         self.state().placement
     }
 
-    /// Whether it is to be drawn.
+    /// Whether it is to be drawn. One that [sleeps](crate::Detail) is not.
     #[must_use]
     pub fn is_visible(&self) -> bool {
         self.instance().visible != 0
+    }
+
+    /// The frames from one simulation of it to the next: 1 at full [detail](crate::Detail). There are
+    /// none while it sleeps, and before its first update.
+    #[must_use]
+    pub fn update_interval(&self) -> Option<u32> {
+        self.state().pace.interval()
     }
 
     /// Whether an update runs the stage.

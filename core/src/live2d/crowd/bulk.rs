@@ -3,6 +3,7 @@
 use super::{AvatarMut, Crowd};
 use crate::{
     AvatarId, Error,
+    crowd::Pace,
     live2d::{Model, ParameterId, Placement},
 };
 
@@ -31,6 +32,16 @@ impl Crowd {
             avatar.set_visible(visible);
             Ok(())
         })
+    }
+
+    /// See [`AvatarMut::set_importance`].
+    pub fn set_importances(
+        &mut self,
+        avatars: &[AvatarId],
+        importances: &[Option<f32>],
+    ) -> Result<(), Error> {
+        importances.iter().copied().try_for_each(Pace::check_importance)?;
+        self.set_each(avatars, importances, |avatar, importance| avatar.set_importance(importance))
     }
 
     /// See [`AvatarMut::set_opacity`].

@@ -14,7 +14,7 @@ pub enum Tint {
 pub(super) type Color = Option<[f32; 3]>;
 
 /// Empty until the first is set, as it is for most avatars.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ColorOverrides {
     /// By [`Tint`], for the drawables, then the off-screen groups, then the parts.
     colors: Vec<[Color; 2]>,

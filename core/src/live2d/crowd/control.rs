@@ -43,10 +43,10 @@ impl<'a> AvatarMut<'a> {
         self.row.state.user_data = user_data;
     }
 
-    /// Runs a whole frame for this avatar alone, on the calling thread.
+    /// Runs a whole frame for this avatar alone, on the calling thread and at full detail.
     pub fn update(&mut self, dt: f32) -> Result<(), Error> {
         check_dt(dt)?;
-        self.runner.update(&mut self.row, dt);
+        self.take_turn(None, dt);
         Ok(())
     }
 
@@ -76,10 +76,18 @@ impl<'a> AvatarMut<'a> {
         Ok(())
     }
 
-    /// A hidden avatar is simulated, but neither drawn nor found by
-    /// [`avatar_at`](super::Crowd::avatar_at).
+    /// A hidden avatar is neither drawn nor found by [`avatar_at`](super::Crowd::avatar_at). With
+    /// [detail](super::Crowd::enable_detail) on, it sleeps unless it has an importance of its own.
     pub fn set_visible(&mut self, visible: bool) {
-        self.row.instance[0].visible = visible.into();
+        self.row.state.is_shown = visible;
+        self.row.write_visibility();
+    }
+
+    /// Sets the height in pixels that it counts as, while [detail](super::Crowd::enable_detail) is
+    /// on. At 0 it sleeps, and at infinity it loses nothing, even to a budget. With `None`, as at
+    /// first, the viewpoints decide.
+    pub fn set_importance(&mut self, importance: Option<f32>) -> Result<(), Error> {
+        self.row.state.pace.set_importance(importance)
     }
 
     /// Fades its finished picture, so that covered layers stay covered. It is clamped to 0 to 1.
@@ -159,8 +167,7 @@ impl<'a> AvatarMut<'a> {
 
     /// Lets hair and clothes hang at rest, as after a spawn.
     pub fn reset_physics(&mut self) {
-        self.row.state.physics_clock = Default::default();
-        self.row.pendulums.fill(Default::default());
+        self.row.reset_physics();
     }
 
     /// Shows the first part of each pose group, at once.

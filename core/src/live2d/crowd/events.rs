@@ -30,26 +30,49 @@ pub enum EventKind {
 
 /// One avatar's events. Room is made when a motion starts, so an update never allocates.
 #[derive(Default)]
-pub(super) struct Events(VecDeque<(Motion, EventKind)>);
+pub(super) struct Events {
+    queue: VecDeque<(Motion, EventKind)>,
+    room: usize,
+}
+
+impl Clone for Events {
+    /// With the same room.
+    fn clone(&self) -> Self {
+        let mut queue = VecDeque::with_capacity(self.room);
+        queue.extend(self.queue.iter().cloned());
+        Self { queue, room: self.room }
+    }
+}
 
 impl Events {
     /// Makes room for `per_update` events, and for those of earlier updates that wait to be drained.
     pub(super) fn make_room(&mut self, per_update: usize) {
         const UNDRAINED: usize = 32;
-        self.0.reserve_exact((per_update + UNDRAINED).saturating_sub(self.0.len()));
+        self.room = self.room.max(per_update + UNDRAINED);
+        self.queue.reserve_exact(self.room - self.queue.len());
     }
 
     /// A host that never drains loses the oldest.
     pub(super) fn push(&mut self, motion: &Motion, kind: EventKind) {
-        if self.0.len() == self.0.capacity() {
-            self.0.pop_front();
+        if self.queue.len() == self.room {
+            self.queue.pop_front();
         }
-        self.0.push_back((motion.clone(), kind));
+        self.queue.push_back((motion.clone(), kind));
     }
 
-    pub(super) fn drain(&mut self, avatar: AvatarId) -> impl Iterator<Item = Event> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    /// Keeps `any_left` up to date, however far it is taken.
+    pub(super) fn drain(
+        &mut self,
+        avatar: AvatarId,
+        any_left: &mut bool,
+    ) -> impl Iterator<Item = Event> {
         std::iter::from_fn(move || {
-            self.0.pop_front().map(|(motion, kind)| Event { avatar, motion, kind })
+            *any_left = self.queue.len() > 1;
+            self.queue.pop_front().map(|(motion, kind)| Event { avatar, motion, kind })
         })
     }
 }

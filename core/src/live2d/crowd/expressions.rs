@@ -11,7 +11,7 @@ use crate::live2d::{
     rig::expression::Changes,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Expressions {
     /// Oldest first. The last is the one that is set, and takes over from the others.
     queue: Vec<Showing>,
@@ -21,6 +21,7 @@ pub(super) struct Expressions {
     seconds_left: Option<f64>,
 }
 
+#[derive(Clone)]
 struct Showing {
     expression: Expression,
     fade: Fade,
@@ -95,16 +96,19 @@ impl Expressions {
             .map(|entry| &entry.expression)
     }
 
+    /// With no `parameters`, only time passes.
     pub(super) fn update(
         &mut self,
         generation: Generation,
         dt: f32,
-        parameters: &mut Values,
+        mut parameters: Option<&mut Values>,
         space: &mut Vec<Mix>,
     ) {
         match generation {
-            Generation::Cubism2 => apply_in_turn(&mut self.queue, dt, parameters),
-            Generation::Cubism3 => apply_mixed(&mut self.queue, dt, parameters, space),
+            Generation::Cubism2 => apply_in_turn(&mut self.queue, dt, parameters.as_deref_mut()),
+            Generation::Cubism3 => {
+                apply_mixed(&mut self.queue, dt, parameters.as_deref_mut(), space)
+            }
         }
         apply_in_turn(&mut self.stack, dt, parameters);
 
@@ -118,25 +122,31 @@ impl Expressions {
     }
 }
 
-fn apply_in_turn(entries: &mut Vec<Showing>, dt: f32, parameters: &mut Values) {
+fn apply_in_turn(entries: &mut Vec<Showing>, dt: f32, mut parameters: Option<&mut Values>) {
     entries.retain_mut(|entry| {
         entry.fade.advance(dt);
-        layer(entry.changes(), entry.weight(), parameters);
+        if let Some(parameters) = &mut parameters {
+            layer(entry.changes(), entry.weight(), parameters);
+        }
         entry.finish_update();
         !entry.fade.is_over()
     });
 }
 
-fn apply_mixed(entries: &mut Vec<Showing>, dt: f32, parameters: &mut Values, space: &mut Vec<Mix>) {
-    // A passing expression starts a cross-fade by itself, and that frame must not allocate.
-    space.reserve(parameters.values.len().saturating_sub(space.len()));
+fn apply_mixed(
+    entries: &mut Vec<Showing>,
+    dt: f32,
+    parameters: Option<&mut Values>,
+    space: &mut Vec<Mix>,
+) {
     for entry in &mut *entries {
         entry.fade.advance(dt);
     }
-    match entries.as_slice() {
-        [] => return,
-        [only] => layer(only.changes(), only.weight(), parameters),
-        several => {
+    match (entries.as_slice(), parameters) {
+        ([], _) => return,
+        (_, None) => {}
+        ([only], Some(parameters)) => layer(only.changes(), only.weight(), parameters),
+        (several, Some(parameters)) => {
             let faded_in =
                 |entry: &Showing| ease(entry.fade.progress.since_start, entry.changes().fades[0]);
             let strength = several.iter().map(faded_in).sum::<f32>().min(1.0);

@@ -9,11 +9,16 @@ mod control;
 mod events;
 mod expressions;
 mod fade;
+mod lapse;
 mod motions;
+mod outputs;
 mod parameters;
 mod playback;
+mod snapshot;
 mod stages;
 mod state;
+mod task;
+mod turn;
 
 pub use self::{
     avatar::Avatar,
@@ -23,15 +28,18 @@ pub use self::{
     control::AvatarMut,
     events::{Event, EventKind},
     motions::{Play, Priority},
+    snapshot::Snapshot,
     stages::{Stage, Timing},
+    task::Task,
 };
 use self::{
-    stages::{Runner, Scratch},
+    stages::Scratch,
     state::{Avatars, State},
+    turn::Environment,
 };
 use super::{Model, Placement};
 use crate::{
-    AvatarId, Error, SimdLevel,
+    AvatarId, Detail, Error, SimdLevel, Thresholds,
     crowd::{Roster, Workers, Workload},
 };
 
@@ -42,9 +50,7 @@ use crate::{
 pub struct Crowd {
     roster: Roster<Model, Avatars>,
     workers: Workers<Scratch>,
-    simd: SimdLevel,
-    timing: Timing,
-    spawns: u32,
+    environment: Environment,
 }
 
 impl Crowd {
@@ -57,19 +63,19 @@ impl Crowd {
     /// An empty crowd that uses `simd`.
     #[must_use]
     pub fn with_simd(simd: SimdLevel) -> Self {
-        Self { simd, ..Self::default() }
+        Self { environment: Environment { simd, ..Environment::default() }, ..Self::default() }
     }
 
     /// The instruction set that it uses.
     #[must_use]
     pub fn simd(&self) -> SimdLevel {
-        self.simd
+        self.environment.simd
     }
 
     /// How it treats time.
     #[must_use]
     pub fn timing(&self) -> Timing {
-        self.timing
+        self.environment.timing
     }
 
     /// Changes how it treats time.
@@ -78,7 +84,7 @@ impl Crowd {
     /// If the fixed step is not positive.
     pub fn set_timing(&mut self, timing: Timing) -> Result<(), Error> {
         timing.check()?;
-        self.timing = timing;
+        self.environment.timing = timing;
         Ok(())
     }
 
@@ -88,11 +94,25 @@ impl Crowd {
     /// If the placement is not finite.
     pub fn spawn(&mut self, model: &Model, placement: Placement) -> Result<AvatarId, Error> {
         placement.check()?;
-        let new_group = || (model.clone(), Avatars::new(model));
-        let (id, group, row) = self.roster.insert(model.id(), new_group, State::new(placement));
-        group.arena.row_mut(row).start_at_rest(model, self.spawns);
-        self.spawns = self.spawns.wrapping_add(1);
+        let serial = self.roster.spawns();
+        let state = State::new(placement, serial);
+        let (id, group, row) = self.roster.insert(model.id(), || new_group(model), state);
+        group.arena.row_mut(row).start_at_rest(model, serial);
         Ok(id)
+    }
+
+    /// Makes room for that many more avatars of a model, so that no spawn has to move the others.
+    /// The room lasts until the model's last avatar leaves, or [`shrink_to_fit`](Self::shrink_to_fit).
+    ///
+    /// # Errors
+    /// If the crowd would pass four million avatars.
+    pub fn reserve(&mut self, model: &Model, more: usize) -> Result<(), Error> {
+        self.roster.reserve(model.id(), || new_group(model), more)
+    }
+
+    /// Frees the room that no avatar takes.
+    pub fn shrink_to_fit(&mut self) {
+        self.roster.shrink_to_fit();
     }
 
     /// Removes an avatar, with its undrained events. The last one of its batch takes its row.
@@ -136,12 +156,11 @@ impl Crowd {
     /// If it is not in this crowd.
     pub fn avatar_mut(&mut self, avatar: AvatarId) -> Result<AvatarMut<'_>, Error> {
         let (group, row) = self.roster.find_mut(avatar)?;
-        let (model, scratch) = (&group.model, self.workers.local());
-        let runner = Runner { rig: model.rig(), simd: self.simd, timing: self.timing, scratch };
-        Ok(AvatarMut { model, row: group.arena.row_mut(row), runner })
+        Ok(self.environment.avatar(&group.model, group.arena.row_mut(row), self.workers.local()))
     }
 
-    /// Runs a whole frame: [`animate`](Self::animate), then [`deform`](Self::deform).
+    /// Runs a whole frame: [`animate`](Self::animate), then [`deform`](Self::deform), each as far
+    /// as an avatar's [detail](Self::enable_detail) goes.
     ///
     /// # Errors
     /// If `dt` is negative or not finite.
@@ -162,26 +181,28 @@ impl Crowd {
         control: impl Fn(&mut AvatarMut<'_>) + Sync,
     ) -> Result<(), Error> {
         check_dt(dt)?;
-        self.for_each(&|avatar| {
+        self.environment.begin_frame();
+        self.for_each(&|avatar, detail| {
             control(avatar);
-            avatar.runner.update(&mut avatar.row, dt);
+            avatar.take_turn(detail, dt);
         });
         Ok(())
     }
 
     /// Runs the stages that make parameters, so that the host can change those before it deforms.
+    /// Every avatar gets full detail.
     ///
     /// # Errors
     /// If `dt` is negative or not finite.
     pub fn animate(&mut self, dt: f32) -> Result<(), Error> {
         check_dt(dt)?;
-        self.for_each(&|avatar| avatar.runner.animate(&mut avatar.row, dt));
+        self.for_each(&|avatar, _| _ = avatar.animate_turn(None, dt));
         Ok(())
     }
 
     /// Makes the outputs from the parameters and part opacities as they are.
     pub fn deform(&mut self) {
-        self.for_each(&|avatar| avatar.runner.deform_if_enabled(&mut avatar.row));
+        self.for_each(&|avatar, _| avatar.runner.deform_if_enabled(&mut avatar.row));
     }
 
     /// Runs one stage for all avatars, even those that have it switched off.
@@ -190,18 +211,35 @@ impl Crowd {
     /// If `dt` is negative or not finite.
     pub fn run_stage(&mut self, stage: Stage, dt: f32) -> Result<(), Error> {
         check_dt(dt)?;
-        self.for_each(&|avatar| avatar.runner.run(&mut avatar.row, stage, dt));
+        self.for_each(&|avatar, _| avatar.runner.run(&mut avatar.row, stage, dt));
         Ok(())
     }
 
-    fn for_each(&mut self, work: &(dyn Fn(&mut AvatarMut) + Sync)) {
-        let (simd, timing) = (self.simd, self.timing);
+    fn for_each(&mut self, work: &(dyn Fn(&mut AvatarMut, Option<&Detail>) + Sync)) {
+        let (environment, detail) = (&self.environment, self.environment.detail.as_ref());
         self.workers.run(&mut self.roster, |model, rows, scratch| {
-            for row in rows {
-                let runner = Runner { rig: model.rig(), simd, timing, scratch };
-                work(&mut AvatarMut { model, row, runner });
-            }
+            environment.for_each(model, rows, scratch, &mut |avatar| work(avatar, detail));
         });
+    }
+
+    /// Lets avatars lose detail by their importance, if they do not yet, and gives the controls of that.
+    ///
+    /// Viewpoints see the scene as the plane z = 0. [`Thresholds::smooth`] starts at 128, since a
+    /// frame between two simulations still has to deform.
+    pub fn enable_detail(&mut self) -> &mut Detail {
+        let thresholds = Thresholds { smooth: 128.0, ..Thresholds::default() };
+        self.environment.detail.get_or_insert_with(|| Detail::new(thresholds))
+    }
+
+    /// Simulates every avatar in full again, as at first, and forgets the settings of detail.
+    pub fn disable_detail(&mut self) {
+        self.environment.detail = None;
+    }
+
+    /// The settings of detail, while that is on.
+    #[must_use]
+    pub fn detail(&self) -> Option<&Detail> {
+        self.environment.detail.as_ref()
     }
 
     /// The outputs, in one batch for each model.
@@ -212,9 +250,11 @@ impl Crowd {
     /// Takes the events that have happened, avatar by avatar and each one's in order. An avatar
     /// keeps those of its last update and at least 32 before them.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
-        let avatars =
-            self.roster.arenas_mut().flat_map(|(arena, ids)| arena.state.iter_mut().zip(ids));
-        avatars.flat_map(|(state, &id)| state.events.drain(id))
+        self.roster.arenas_mut().flat_map(|(arena, ids)| {
+            let rows = arena.has_events.all_mut().iter_mut().zip(&mut arena.state).zip(ids);
+            rows.filter(|((has_events, _), _)| **has_events)
+                .flat_map(|((has_events, state), &id)| state.events.drain(id, has_events))
+        })
     }
 }
 
@@ -222,6 +262,10 @@ impl std::fmt::Debug for Crowd {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Crowd").field("len", &self.len()).finish_non_exhaustive()
     }
+}
+
+fn new_group(model: &Model) -> (Model, Avatars) {
+    (model.clone(), Avatars::new(model))
 }
 
 fn check_dt(dt: f32) -> Result<(), Error> {

@@ -83,7 +83,7 @@ impl Play {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Motions {
     /// Oldest first. All but the last are fading out.
     queue: Vec<Playing>,
@@ -95,12 +95,17 @@ pub(super) struct Motions {
     priority: Option<Priority>,
 }
 
+#[derive(Clone)]
 struct Playing {
     motion: Motion,
     play: Play,
     fade: Fade,
     /// Within the current lap.
     time: f64,
+    /// Where the latest step has taken it.
+    step: Step,
+    /// The steps since it was last applied. It saturates.
+    unapplied: u8,
 }
 
 impl Motions {
@@ -113,7 +118,14 @@ impl Motions {
         self.fade_out();
         enqueue(
             &mut self.queue,
-            Playing { motion: motion.clone(), play, fade: Fade::NEW, time: 0.0 },
+            Playing {
+                motion: motion.clone(),
+                play,
+                fade: Fade::NEW,
+                time: 0.0,
+                step: Step::default(),
+                unapplied: 0,
+            },
         );
         // A start, a finish, and each user event on either side of a loop's seam.
         events.make_room(self.queue.iter().map(|entry| 2 + 2 * entry.motion.0.events.len()).sum());
@@ -144,20 +156,31 @@ impl Motions {
         if self.opacity.is_some_and(|(_, shown)| shown) { self.model_opacity() } else { 1.0 }
     }
 
-    pub(super) fn update(
-        &mut self,
-        dt: f32,
-        parameters: &mut Values,
-        parts: &mut [f32],
-        events: &mut Events,
-    ) {
+    /// Begins a step. [`apply`](Self::apply) may follow, and [`finish`](Self::finish) must.
+    pub(super) fn advance(&mut self, dt: f32, events: &mut Events) {
         self.applied = !self.queue.is_empty();
-        self.queue.retain_mut(|entry| {
-            let step = entry.advance(dt, events);
-            let clip = &entry.motion.0.clip;
-            let moment =
-                Moment { clip, time: step.sample_time as f32, looping: entry.play.looping };
-            moment.apply(entry.fade.progress, entry.fades(), parameters);
+        for entry in &mut self.queue {
+            entry.step = entry.advance(dt, events);
+            entry.unapplied = entry.unapplied.saturating_add(1);
+        }
+    }
+
+    /// Whether even a step that nobody sees has to apply them. A motion leaves the parameters where
+    /// its fade took them, so one that will end is applied now and then, and as it ends.
+    pub(super) fn must_apply(&self) -> bool {
+        const LONGEST_NEGLECT: u8 = 8;
+        self.queue.iter().any(|entry| {
+            let will_end = !entry.play.looping || entry.fade.is_interrupted();
+            will_end && entry.unapplied >= LONGEST_NEGLECT || entry.is_done()
+        })
+    }
+
+    pub(super) fn apply(&mut self, parameters: &mut Values, parts: &mut [f32]) {
+        for entry in &mut self.queue {
+            let steps = std::mem::take(&mut entry.unapplied);
+            let (clip, time) = (&entry.motion.0.clip, entry.step.sample_time as f32);
+            let moment = Moment { clip, time, looping: entry.play.looping };
+            moment.apply(entry.fade.progress, entry.fades(), steps, parameters);
             if let Some(curve) = clip.opacity {
                 self.opacity =
                     Some((Range::UNIT.clamp(moment.sample(curve)), entry.play.drive_opacity));
@@ -165,14 +188,19 @@ impl Motions {
             if entry.play.drive_opacity {
                 moment.apply_to_parts(parts);
             }
-            entry.finish_update(step.reached_end)
-        });
+        }
+    }
+
+    pub(super) fn finish(&mut self) {
+        self.queue.retain(|entry| !entry.is_done());
+        self.queue.iter_mut().for_each(Playing::finish_update);
         if self.queue.is_empty() {
             self.priority = None;
         }
     }
 }
 
+#[derive(Clone, Copy, Default)]
 struct Step {
     sample_time: f64,
     /// Of the motion, or of a lap.
@@ -233,12 +261,15 @@ impl Playing {
         }
     }
 
-    /// False if the motion leaves the queue.
-    fn finish_update(&mut self, reached_end: bool) -> bool {
-        if reached_end && !self.play.seamless {
+    /// Whether the latest step is its last.
+    fn is_done(&self) -> bool {
+        self.step.reached_end && !self.play.looping || self.fade.is_over()
+    }
+
+    fn finish_update(&mut self) {
+        if self.step.reached_end && !self.play.seamless {
             self.fade.progress.since_start = self.time;
         }
         self.fade.finish_update(self.fades()[1]);
-        (self.play.looping || !reached_end) && !self.fade.is_over()
     }
 }

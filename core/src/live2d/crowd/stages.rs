@@ -3,15 +3,16 @@
 use super::state::AvatarRow;
 use crate::{
     Error, SimdLevel,
+    crowd::Key,
     live2d::{
         Generation,
         kernels::{
             Values,
             chains::{self, ChainSpace, ChainState},
-            deform::{Causes, DeformSpace, Outputs, deform},
+            deform::DeformSpace,
             effects::breathe,
             expression::Mix,
-            lerp, pose,
+            lerp, pose, room,
         },
         rig::Rig,
     },
@@ -85,9 +86,22 @@ impl Timing {
 /// A task's working memory.
 #[derive(Default)]
 pub(super) struct Scratch {
-    mixes: Vec<Mix>,
+    pub(super) mixes: Vec<Mix>,
+    /// Room for the parameters and the part opacities.
+    pub(super) values: Vec<f32>,
     chains: ChainSpace,
-    deform: DeformSpace,
+    pub(super) deform: DeformSpace,
+}
+
+impl Scratch {
+    /// Stages make room as they need it, but one that seldom runs must not allocate when it does.
+    pub(super) fn fit(&mut self, rig: &Rig) {
+        let parameters = rig.parameters.len();
+        room(&mut self.mixes, parameters);
+        room(&mut self.values, parameters + rig.geometry.looks.parts.len());
+        self.chains.fit(&rig.physics.chains, parameters);
+        self.deform.fit(&rig.geometry);
+    }
 }
 
 /// All that the stages need besides the avatar.
@@ -99,36 +113,23 @@ pub(super) struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    pub(super) fn update(&mut self, avatar: &mut AvatarRow, dt: f32) {
-        self.animate(avatar, dt);
-        self.deform_if_enabled(avatar);
-    }
-
-    pub(super) fn deform_if_enabled(&mut self, avatar: &mut AvatarRow) {
-        if avatar.state.stages.contains(Stage::Deform) {
-            self.deform(avatar);
-        }
-    }
-
-    pub(super) fn animate(&mut self, avatar: &mut AvatarRow, dt: f32) {
+    /// With no `key`, only the clocks run.
+    pub(super) fn animate(&mut self, avatar: &mut AvatarRow, dt: f32, key: Option<&Key>) {
         match self.timing.fixed_step {
-            Some(step) => self.animate_in_steps(avatar, dt, step),
+            Some(step) => self.animate_in_steps(avatar, dt, step, key),
             None => {
                 avatar.state.unstepped = None;
-                self.step(avatar, dt);
+                self.step(avatar, dt, key);
             }
         }
     }
 
-    fn animate_in_steps(&mut self, avatar: &mut AvatarRow, dt: f32, step: f32) {
+    fn animate_in_steps(&mut self, avatar: &mut AvatarRow, dt: f32, step: f32, key: Option<&Key>) {
         /// Past this, the first step takes all the surplus, so motions still advance by all of it.
         const MOST_STEPS: f64 = 32.0;
         let count = avatar.live.len();
         let unstepped = avatar.state.unstepped.unwrap_or_else(|| {
-            avatar
-                .stepped
-                .chunks_mut(count.max(1))
-                .for_each(|half| half.copy_from_slice(avatar.live));
+            avatar.note_step(false);
             0.0
         });
         let due = (unstepped + f64::from(dt)) / f64::from(step);
@@ -138,9 +139,19 @@ impl Runner<'_> {
         let mut length =
             ((due.floor() - steps + 1.0) * f64::from(step)).min(f32::MAX.into()) as f32;
         for _ in 0..steps as u32 {
-            self.step(avatar, std::mem::replace(&mut length, step));
-            avatar.stepped.copy_within(count.., 0);
-            avatar.stepped[count..].copy_from_slice(avatar.live);
+            let follows_on = avatar.state.skipped.is_empty();
+            self.step(avatar, std::mem::replace(&mut length, step), key);
+            if key.is_some() {
+                avatar.note_step(follows_on);
+            }
+        }
+        if key.is_none() {
+            return;
+        }
+        if !avatar.state.skipped.is_empty() {
+            // No step is due, and the last one only ran the clocks.
+            self.step(avatar, 0.0, key);
+            avatar.note_step(false);
         }
         let (previous, latest) = avatar.stepped.split_at(count);
         for index in 0..self.rig.parameters.restored() {
@@ -148,8 +159,10 @@ impl Runner<'_> {
         }
     }
 
-    fn step(&mut self, avatar: &mut AvatarRow, dt: f32) {
+    fn step(&mut self, avatar: &mut AvatarRow, dt: f32, key: Option<&Key>) {
         use Stage::*;
+        let Some(key) = key else { return self.run_clocks(avatar, dt) };
+        let lapse = std::mem::take(&mut avatar.state.skipped).plus(dt);
         if !avatar.state.stages.contains(Motion) {
             // Or else what the other stages add would pile up.
             avatar.restore_parameters(self.rig);
@@ -157,10 +170,15 @@ impl Runner<'_> {
         }
         for stage in [Motion, Blink, Expression, LookAt, Breath, Hold, Physics, Pose, LipSync, Hold]
         {
-            if avatar.state.stages.contains(stage)
-                && !(stage == Blink && avatar.state.motions.applied)
-            {
-                self.run(avatar, stage, dt);
+            match stage {
+                _ if !avatar.state.stages.contains(stage) => {}
+                Blink if avatar.state.motions.applied || !key.has_face => {}
+                LipSync if !key.has_face => _ = avatar.state.voice.advance(dt),
+                // These have no clock that ran in the skipped steps.
+                Blink | Pose => self.run(avatar, stage, lapse.seconds),
+                LookAt => self.look(avatar, lapse.steps()),
+                Physics => self.swing(avatar, dt, lapse, key),
+                _ => self.run(avatar, stage, dt),
             }
         }
     }
@@ -173,9 +191,9 @@ impl Runner<'_> {
             Stage::Motion => self.motion(avatar, dt),
             Stage::Blink => state.blink.step(effects, dt, &mut state.random, values),
             Stage::Expression => {
-                state.expressions.update(generation, dt, values, &mut self.scratch.mixes)
+                state.expressions.update(generation, dt, Some(values), &mut self.scratch.mixes)
             }
-            Stage::LookAt => state.gaze.step(effects, generation, dt, values),
+            Stage::LookAt => self.look(avatar, (1, dt)),
             Stage::Breath => {
                 state.breath_seconds += f64::from(dt);
                 breathe(effects, state.breath_seconds, values);
@@ -198,20 +216,31 @@ impl Runner<'_> {
                     effects.mouths.iter().for_each(|&mouth| values.set(mouth, level));
                 }
             }
-            Stage::Deform => self.deform(avatar),
+            Stage::Deform => self.deform(avatar, None),
         }
     }
 
     fn motion(&self, avatar: &mut AvatarRow, dt: f32) {
         avatar.restore_parameters(self.rig);
         let values = &mut Values { values: avatar.live, ranges: &self.rig.parameters.ranges };
-        avatar.state.motions.update(dt, values, avatar.part_opacities, &mut avatar.state.events);
+        avatar.state.motions.advance(dt, &mut avatar.state.events);
+        avatar.state.motions.apply(values, avatar.part_opacities);
+        avatar.finish_motions();
         avatar.saved.copy_from_slice(avatar.live);
         avatar.write_opacity();
     }
 
-    fn physics(&mut self, avatar: &mut AvatarRow, dt: f32) {
+    fn look(&self, avatar: &mut AvatarRow, (steps, dt): (u8, f32)) {
+        let (Rig { effects, parameters, .. }, gaze) = (self.rig, &mut avatar.state.gaze);
+        (0..steps).for_each(|_| gaze.step(effects, parameters.generation, dt));
+        gaze.apply(effects, &mut Values { values: avatar.live, ranges: &parameters.ranges });
+    }
+
+    pub(super) fn physics(&mut self, avatar: &mut AvatarRow, dt: f32) {
         let (physics, chains) = (&self.rig.physics, &self.rig.physics.chains);
+        if !physics.pendulums.is_empty() {
+            avatar.physics_inputs.copy_from_slice(avatar.live);
+        }
         let values = &mut Values { values: avatar.live, ranges: &self.rig.parameters.ranges };
         for (state, pendulum) in avatar.pendulums.iter_mut().zip(&physics.pendulums) {
             state.update(pendulum, dt, values);
@@ -228,27 +257,5 @@ impl Runner<'_> {
             wind: avatar.state.wind,
         };
         chains::update(self.simd, chains, dt, state, values, &mut self.scratch.chains);
-    }
-
-    fn deform(&mut self, avatar: &mut AvatarRow) {
-        let outputs = &mut Outputs {
-            vertices: avatar.vertices,
-            drawables: avatar.drawables,
-            offscreens: avatar.offscreens,
-            part_orders: avatar.part_orders,
-            order: avatar.order,
-            bounds: &mut avatar.instance[0].bounds,
-            shown: avatar.shown,
-            statuses: avatar.statuses,
-            needs: avatar.needs,
-        };
-        let causes = Causes {
-            parameters: avatar.live,
-            part_opacities: avatar.part_opacities,
-            repaint: avatar.state.colors.take_removed(),
-        };
-        let (geometry, space) = (&self.rig.geometry, &mut self.scratch.deform);
-        deform(self.simd, geometry, causes, outputs, space);
-        avatar.state.colors.apply(avatar.drawables, avatar.offscreens);
     }
 }

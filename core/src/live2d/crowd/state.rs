@@ -3,12 +3,12 @@
 use fastrand::Rng;
 
 use super::{
-    colors::ColorOverrides, events::Events, expressions::Expressions, motions::Motions,
-    stages::Stages,
+    colors::ColorOverrides, events::Events, expressions::Expressions, lapse::Lapse,
+    motions::Motions, stages::Stages,
 };
 use crate::{
     audio::AudioCursor,
-    crowd::{Column, arena},
+    crowd::{Column, Pace, arena},
     lanes::Lanes,
     live2d::{
         Appearance, Instance, Model, Placement,
@@ -24,6 +24,7 @@ use crate::{
 
 arena! {
     /// The avatars of one model.
+    #[derive(Clone)]
     struct Avatars, AvatarRun, AvatarRow {
         state: State,
         /// What each frame's parameters start from. Only motions and the host change them.
@@ -31,10 +32,15 @@ arena! {
         live: [f32],
         /// With a fixed step, the parameters after the last step but one, then after the last.
         stepped: [f32],
+        /// The parameters that the outputs are on their way to, between two simulations.
+        key: [f32],
+        /// Whether any wait to be drained. It spares the host a walk through all states.
+        has_events: [bool],
         part_opacities: [f32],
         particles: [Particles],
         tilts: [Lanes],
         bends: [[f32; 2]],
+        /// The parameters at the last step of physics.
         physics_inputs: [f32],
         pendulums: [PendulumState],
         instance: [Instance],
@@ -49,7 +55,15 @@ arena! {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct State {
+    pub(super) pace: Pace,
+    pub(super) is_shown: bool,
+    pub(super) is_asleep: bool,
+    /// The steps in which only its clocks have run.
+    pub(super) skipped: Lapse,
+    /// How much of what physics gives is shown, from 0 to 1.
+    pub(super) swing: f32,
     pub(super) placement: Placement,
     pub(super) user_data: u64,
     pub(super) opacity: f32,
@@ -73,8 +87,13 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub(super) fn new(placement: Placement) -> Self {
+    pub(super) fn new(placement: Placement, serial: u32) -> Self {
         Self {
+            pace: Pace::new(serial),
+            is_shown: true,
+            is_asleep: false,
+            skipped: Lapse::default(),
+            swing: 1.0,
             placement,
             user_data: 0,
             opacity: 1.0,
@@ -97,6 +116,7 @@ impl State {
     }
 }
 
+#[derive(Clone)]
 pub(super) enum Voice {
     Silent,
     Level(f32),
@@ -126,6 +146,8 @@ impl Avatars {
             saved: Column::new(parameters),
             live: Column::new(parameters),
             stepped: Column::new(2 * parameters),
+            key: Column::new(parameters),
+            has_events: Column::new(1),
             part_opacities: Column::new(rest.part_opacities.len()),
             particles: Column::new(physics.chains.rows.len()),
             tilts: Column::new(physics.chains.packs.len()),
@@ -151,6 +173,7 @@ impl AvatarRow<'_> {
         let rest = model.rest();
         self.saved.copy_from_slice(&rest.parameters);
         self.live.copy_from_slice(&rest.parameters);
+        self.physics_inputs.copy_from_slice(&rest.parameters);
         self.part_opacities.copy_from_slice(&rest.part_opacities);
         self.vertices.copy_from_slice(&rest.vertices);
         self.drawables.copy_from_slice(&rest.drawables);
@@ -170,6 +193,30 @@ impl AvatarRow<'_> {
     pub(super) fn restore_parameters(&mut self, rig: &Rig) {
         let restored = ..rig.parameters.restored();
         self.live[restored].copy_from_slice(&self.saved[restored]);
+    }
+
+    /// Keeps the live parameters as those of the latest fixed step. Unless that `follows_on` from
+    /// the one that was kept before, it stands for both.
+    pub(super) fn note_step(&mut self, follows_on: bool) {
+        let (previous, latest) = self.stepped.split_at_mut(self.live.len());
+        previous.copy_from_slice(if follows_on { latest } else { self.live });
+        latest.copy_from_slice(self.live);
+    }
+
+    pub(super) fn finish_motions(&mut self) {
+        self.state.motions.finish();
+        if !self.state.events.is_empty() {
+            self.has_events[0] = true;
+        }
+    }
+
+    pub(super) fn reset_physics(&mut self) {
+        self.state.physics_clock = Clock::default();
+        self.pendulums.fill(PendulumState::default());
+    }
+
+    pub(super) fn write_visibility(&mut self) {
+        self.instance[0].visible = (self.state.is_shown && !self.state.is_asleep).into();
     }
 
     pub(super) fn write_opacity(&mut self) {

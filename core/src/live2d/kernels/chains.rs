@@ -47,6 +47,13 @@ pub(crate) struct ChainSpace {
     bends: Vec<Lanes>,
 }
 
+impl ChainSpace {
+    pub(crate) fn fit(&mut self, chains: &Chains, parameters: usize) {
+        room(&mut self.values, parameters);
+        room(&mut self.bends, chains.rows.len());
+    }
+}
+
 /// Takes the steps that `dt` completes, and writes the outputs as of one step ago.
 pub(crate) fn update(
     level: SimdLevel,

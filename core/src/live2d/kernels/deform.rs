@@ -6,7 +6,7 @@ pub(crate) use super::{appearance::Status, needs::word_count as need_words};
 use super::{
     appearance::{self, AppearanceSpace},
     blend::blend,
-    meshes,
+    lerp, meshes,
     needs::{self, NeedSpace, Needs},
     order::{self, OrderSpace},
     prefetch::Lookahead,
@@ -76,7 +76,7 @@ struct PointSpace {
 
 impl DeformSpace {
     /// A frame may skip any pass, so room is made for all: a later one must not allocate.
-    fn fit(&mut self, geometry: &Geometry) {
+    pub(crate) fn fit(&mut self, geometry: &Geometry) {
         self.weights.fit(&geometry.keys);
         self.appearance.fit(&geometry.looks);
         self.order.fit(&geometry.draw_groups);
@@ -100,6 +100,21 @@ pub(crate) fn deform(
     if let Some(changed) = take_changes(geometry, causes, outputs.shown) {
         dispatch!(level.level(), simd => run_passes(simd, geometry, causes, changed, outputs, space));
     }
+}
+
+/// Makes `causes`, which are laid out as what is [shown](Outputs::shown), only `share` of the way
+/// from that. A parameter that repeats takes the shorter way round.
+pub(crate) fn approach(geometry: &Geometry, shown: &[f32], share: f32, causes: &mut [f32]) {
+    if share == 1.0 {
+        return;
+    }
+    for ((cause, &from), parameter) in causes.iter_mut().zip(shown).zip(&geometry.keys.parameters) {
+        if parameter.repeats {
+            let lap = parameter.range.max - parameter.range.min;
+            *cause -= ((*cause - from) / lap).round() * lap;
+        }
+    }
+    causes.iter_mut().zip(shown).for_each(|(cause, &from)| *cause = lerp(from, *cause, share));
 }
 
 /// The inputs of appearances that differ from those `shown`. None if nothing at all does.

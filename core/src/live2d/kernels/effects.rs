@@ -85,20 +85,16 @@ pub(crate) struct Gaze {
 }
 
 impl Gaze {
-    pub(crate) fn step(
-        &mut self,
-        effects: &Effects,
-        generation: Generation,
-        dt: f32,
-        parameters: &mut Values,
-    ) {
+    pub(crate) fn step(&mut self, effects: &Effects, generation: Generation, dt: f32) {
         const NEAR_ENOUGH: f32 = 0.01;
         let gap = self.target - self.point;
         if self.started && gap.abs().max_element() > NEAR_ENOUGH {
             self.chase(gap, effects.top_gaze_speed, dt);
         }
         self.started |= dt > 0.0 || generation == Generation::Cubism2;
+    }
 
+    pub(crate) fn apply(&self, effects: &Effects, parameters: &mut Values) {
         let terms = self.point.extend(self.point.x * self.point.y);
         for follow in &effects.follows {
             parameters.add(follow.parameter, Vec3::from(follow.gains).dot(terms));

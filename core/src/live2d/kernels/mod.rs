@@ -66,7 +66,7 @@ pub(super) fn lerp(from: f32, to: f32, weight: f32) -> f32 {
 
 /// The first `len` items of scratch space that models of all sizes share. It only ever grows.
 #[inline(always)]
-fn room<T: Clone + Default>(scratch: &mut Vec<T>, len: usize) -> &mut [T] {
+pub(super) fn room<T: Clone + Default>(scratch: &mut Vec<T>, len: usize) -> &mut [T] {
     if scratch.len() < len {
         scratch.resize(len, T::default());
     }

@@ -50,15 +50,26 @@ impl Moment<'_> {
         pieces[curve.pieces.start as usize + index].at(self.time)
     }
 
-    pub(crate) fn apply(&self, progress: Progress, fades: [f32; 2], parameters: &mut Values) {
-        let (clip, weight) = (self.clip, progress.weight(fades));
+    /// A fade blends once in every step, so this goes as far as that many `steps` would have.
+    pub(crate) fn apply(
+        &self,
+        progress: Progress,
+        fades: [f32; 2],
+        steps: u8,
+        parameters: &mut Values,
+    ) {
+        let weight_of = |fades| match progress.weight(fades) {
+            weight if steps <= 1 => weight,
+            weight => 1.0 - (1.0 - weight).powi(steps.into()),
+        };
+        let (clip, weight) = (self.clip, weight_of(fades));
         let sample =
             |group: &Option<GroupChannel>| group.as_ref().map(|group| self.sample(group.curve));
         let (blink, lip_sync) = (sample(&clip.blink), sample(&clip.lip_sync));
         for channel in &clip.channels {
             let openness = blink.filter(|_| channel.is_eye).unwrap_or(1.0);
             let speech = lip_sync.filter(|_| channel.is_mouth).unwrap_or(0.0);
-            let weight = channel.fades.map_or(weight, |fades| progress.weight(fades));
+            let weight = channel.fades.map_or(weight, weight_of);
             parameters.blend(
                 channel.parameter,
                 self.sample(channel.curve) * openness + speech,

@@ -1,5 +1,8 @@
 //! An avatar before its first update. It is computed once, so that a spawn is a copy.
 
+use glam::Vec2;
+
+use super::contents::canvas;
 use crate::{
     SimdLevel,
     lanes::Lanes,
@@ -25,6 +28,10 @@ pub(crate) struct Rest {
     pub(crate) part_orders: Vec<f32>,
     pub(crate) order: Vec<u32>,
     pub(crate) bounds: Bounds,
+    /// A box that it is unlikely to leave: around its canvas and its bounds.
+    pub(crate) range: Bounds,
+    /// The width and height that it counts as.
+    pub(crate) stature: Vec2,
     pub(crate) shown: Vec<f32>,
     pub(crate) statuses: Vec<Status>,
     pub(crate) needs: Vec<u64>,
@@ -42,6 +49,8 @@ impl Rest {
             part_orders: vec![f32::NAN; moc.parts.len()],
             order: vec![0; moc.meshes.len() + moc.offscreens.len()],
             bounds: Bounds::default(),
+            range: Bounds::default(),
+            stature: Vec2::ZERO,
             shown: vec![f32::NAN; rig.parameters.len() + moc.parts.len()],
             statuses: vec![Status::default(); moc.meshes.len()],
             needs: vec![0; need_words(&rig.geometry)],
@@ -67,7 +76,16 @@ impl Rest {
         };
         let (simd, space) = (SimdLevel::default(), &mut DeformSpace::default());
         deform(simd, &rig.geometry, causes, outputs, space);
+        rest.measure(canvas(moc).bounds);
         rest
+    }
+
+    /// A model that shows nothing at rest goes by its canvas.
+    fn measure(&mut self, canvas: Bounds) {
+        let corners = [canvas.min, canvas.max, self.bounds.min, self.bounds.max];
+        self.range = Bounds::around(corners).unwrap_or(canvas);
+        self.stature =
+            if self.bounds.min == self.bounds.max { canvas } else { self.bounds }.size().into();
     }
 
     /// Cubism 3 sets a pose's switches only in the first update, and never saves that.

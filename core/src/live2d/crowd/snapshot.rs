@@ -1,0 +1,32 @@
+//! Going back in time.
+
+use super::{Crowd, state::Avatars, turn::Environment};
+use crate::{crowd::Roster, live2d::Model};
+
+/// All that a crowd was at one moment. It shares the models and their motions, and copies the rest.
+#[derive(Clone)]
+pub struct Snapshot {
+    roster: Roster<Model, Avatars>,
+    environment: Environment,
+}
+
+impl Crowd {
+    /// Copies its avatars with their outputs and undrained events, its settings and its detail schedule.
+    #[must_use]
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { roster: self.roster.clone(), environment: self.environment.clone() }
+    }
+
+    /// Becomes the crowd of a snapshot. The same calls then give the same handles and the same bits.
+    ///
+    /// The handles of that moment are valid again. Forget all others: a spawn may give one out anew.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        Snapshot { roster: self.roster, environment: self.environment } = snapshot.clone();
+    }
+}
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Snapshot").field("len", &self.roster.len()).finish_non_exhaustive()
+    }
+}
