@@ -1,4 +1,4 @@
-//! Live2D frames by crowd size and thread count, each stage, and each SIMD level.
+//! Live2D frames by crowd size and thread count, each stage, SIMD level and level of detail.
 //!
 //! `THRONG_BENCH_LIVE2D` names a model to time in place of the sample.
 
@@ -8,7 +8,7 @@ use criterion::{BenchmarkId, Criterion, Throughput};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use throng_core::{
     MemorySource, SimdLevel,
-    live2d::{Crowd, LoadOptions, Model, Placement, Play, Stage},
+    live2d::{AvatarMut, Crowd, LoadOptions, Model, Placement, Play, Stage},
 };
 use throng_samples::live2d::{Files, SETTINGS, avatar, avatar_cubism2};
 
@@ -49,8 +49,10 @@ fn frames(criterion: &mut Criterion, model: &Model) {
     for threads in thread_counts {
         for size in [1, 100, 1000, 10_000] {
             group.throughput(Throughput::Elements(size as u64));
+            let mut crowd = None;
             group.bench_function(BenchmarkId::new(format!("{threads} threads"), size), |bencher| {
-                let mut crowd = busy_crowd(model, size, SimdLevel::default());
+                let crowd =
+                    crowd.get_or_insert_with(|| busy_crowd(model, size, SimdLevel::default()));
                 pool(threads).install(|| bencher.iter(|| crowd.update(DT)));
             });
         }
@@ -86,15 +88,38 @@ fn stages(criterion: &mut Criterion, model: &Model) {
     }
 }
 
-fn churn(criterion: &mut Criterion, model: &Model) {
-    criterion.bench_function("live2d/spawn and despawn", |bencher| {
-        let mut crowd = busy_crowd(model, STAGE_AVATARS, SimdLevel::default());
-        bencher.iter(|| {
-            crowd.spawn(model, Placement::IDENTITY).unwrap();
-            let first = crowd.batches().next().unwrap().avatars()[0];
-            crowd.despawn(first)
+fn detail(criterion: &mut Criterion, model: &Model) {
+    const AVATARS: usize = 1000;
+    let mut group = criterion.benchmark_group("live2d/importance");
+    group.throughput(Throughput::Elements(AVATARS as u64));
+    for importance in [256_u16, 128, 64, 32, 16, 2, 0] {
+        let mut crowd = None;
+        group.bench_function(BenchmarkId::from_parameter(importance), |bencher| {
+            let crowd =
+                crowd.get_or_insert_with(|| busy_crowd(model, AVATARS, SimdLevel::default()));
+            crowd.enable_detail();
+            let rate =
+                |avatar: &mut AvatarMut| avatar.set_importance(Some(importance.into())).unwrap();
+            crowd.update_with(DT, rate).unwrap();
+            pool(1).install(|| bencher.iter(|| crowd.update(DT)));
         });
-    });
+    }
+}
+
+fn churn(criterion: &mut Criterion, model: &Model) {
+    let mut group = criterion.benchmark_group("live2d/spawn and despawn");
+    for size in [32, 10_000] {
+        let (mut crowd, mut row) = (None, 0);
+        group.bench_function(BenchmarkId::from_parameter(size), |bencher| {
+            let crowd = crowd.get_or_insert_with(|| busy_crowd(model, size, SimdLevel::default()));
+            bencher.iter(|| {
+                crowd.spawn(model, Placement::IDENTITY).unwrap();
+                row = (row + 1) % size;
+                let leaver = crowd.batches().next().unwrap().avatars()[row];
+                crowd.despawn(leaver)
+            });
+        });
+    }
 }
 
 fn main() {
@@ -103,7 +128,7 @@ fn main() {
         None => load(avatar()),
     };
     let mut criterion = Criterion::default().configure_from_args();
-    for group in [frames, stages, churn] {
+    for group in [frames, stages, detail, churn] {
         group(&mut criterion, &model);
     }
     criterion.final_summary();

@@ -132,7 +132,7 @@ fn between_keys_it_moves_smoothly_and_only_a_little_late() {
             let before = drawn(&twins.full);
             twins.run(interval - 1);
             let miss = furthest(&drawn(&twins.rated), &before);
-            assert!(miss < 0.003, "{miss} at {interval} with {step:?}");
+            assert!(miss < 0.005, "{miss} at {interval} with {step:?}");
         }
     }
 }
@@ -186,7 +186,8 @@ fn a_sleeper_keeps_its_clocks_and_events_and_is_neither_drawn_nor_hit() {
         assert_eq!(twins.rated.crowd.avatar_at(point), Some(twins.rated.id));
         // The motion has ended unseen, and has still left its pose and its ornament.
         assert_eq!(twins.rated.read().part_opacities(), twins.full.read().part_opacities());
-        assert!(twins.gap() < 0.02, "{} with {step:?}", twins.gap());
+        let miss = furthest(&[face(&twins.rated)], &[face(&twins.full)]);
+        assert!(miss < 0.01, "{miss} with {step:?}");
     }
 }
 
@@ -219,7 +220,7 @@ fn a_sleeper_returns_in_the_right_pose_and_its_hair_does_not_jump() {
             twins.run(1);
             let miss = furthest(&[face(&twins.rated)], &[face(&twins.full)]);
             // With a fixed step, it is ahead by up to one.
-            assert!(miss < if step.is_some() { 0.006 } else { 1e-4 }, "{miss} with {step:?}");
+            assert!(miss < 1e-4 + 0.3 * step.unwrap_or(0.0), "{miss} with {step:?}");
             assert!(twins.gap() < 0.08, "{} with {step:?}", twins.gap());
             let jump = twins.run(128);
             assert!(jump < 2.0, "{jump} after {frames_asleep} at {importance} with {step:?}");

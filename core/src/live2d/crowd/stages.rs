@@ -129,7 +129,7 @@ impl Runner<'_> {
         const MOST_STEPS: f64 = 32.0;
         let count = avatar.live.len();
         let unstepped = avatar.state.unstepped.unwrap_or_else(|| {
-            avatar.note_step(false);
+            avatar.note_step(f32::INFINITY);
             0.0
         });
         let due = (unstepped + f64::from(dt)) / f64::from(step);
@@ -138,20 +138,20 @@ impl Runner<'_> {
 
         let mut length =
             ((due.floor() - steps + 1.0) * f64::from(step)).min(f32::MAX.into()) as f32;
-        for _ in 0..steps as u32 {
-            let follows_on = avatar.state.skipped.is_empty();
-            self.step(avatar, std::mem::replace(&mut length, step), key);
+        let mut take_step = |avatar: &mut AvatarRow, dt| {
+            let (steps, _) = avatar.state.skipped.plus(dt).steps();
+            self.step(avatar, dt, key);
             if key.is_some() {
-                avatar.note_step(follows_on);
+                avatar.note_step(steps.into());
             }
-        }
+        };
+        (0..steps as u32).for_each(|_| take_step(avatar, std::mem::replace(&mut length, step)));
         if key.is_none() {
             return;
         }
         if !avatar.state.skipped.is_empty() {
             // No step is due, and the last one only ran the clocks.
-            self.step(avatar, 0.0, key);
-            avatar.note_step(false);
+            take_step(avatar, 0.0);
         }
         let (previous, latest) = avatar.stepped.split_at(count);
         for index in 0..self.rig.parameters.restored() {

@@ -16,6 +16,7 @@ use crate::{
             chains::{Clock, Particles},
             deform::Status,
             effects::{Blink, Gaze},
+            lerp,
             pendulum::PendulumState,
         },
         rig::Rig,
@@ -195,11 +196,13 @@ impl AvatarRow<'_> {
         self.live[restored].copy_from_slice(&self.saved[restored]);
     }
 
-    /// Keeps the live parameters as those of the latest fixed step. Unless that `follows_on` from
-    /// the one that was kept before, it stands for both.
-    pub(super) fn note_step(&mut self, follows_on: bool) {
+    /// Keeps the live parameters as those of the latest fixed step, which lies that many `steps`
+    /// after the one that was kept before. The last but one is taken to lie on the line between.
+    pub(super) fn note_step(&mut self, steps: f32) {
         let (previous, latest) = self.stepped.split_at_mut(self.live.len());
-        previous.copy_from_slice(if follows_on { latest } else { self.live });
+        for index in 0..previous.len() {
+            previous[index] = lerp(self.live[index], latest[index], steps.recip());
+        }
         latest.copy_from_slice(self.live);
     }
 
