@@ -5,7 +5,7 @@
 
 use super::{
     Anchored, Deformer, Lattice, Map, Move, PivotForm, QuadStep, Quads, Rotation, Step, Steps,
-    reach::{Reach, nodes_in_use},
+    reach::{LeastGains, Reach, nodes_in_use},
 };
 use crate::{
     lanes::Lanes,
@@ -36,7 +36,9 @@ impl Steps {
             ..Self::default()
         };
         let (blends, maps) = (BlendsBuilder::default(), vec![Map::default(); moc.deformers.len()]);
-        let mut builder = Builder { moc, keys, values, blends, steps, maps, bank_quads: [0; 2] };
+        let gains = LeastGains::new(moc);
+        let mut builder =
+            Builder { moc, gains, keys, values, blends, steps, maps, bank_quads: [0; 2] };
         builder.push_deformers();
         builder.push_meshes(meshes);
 
@@ -54,6 +56,7 @@ impl Steps {
 
 struct Builder<'a, 'b> {
     moc: &'a Moc,
+    gains: LeastGains,
     keys: &'b mut KeysBuilder<'a>,
     values: &'b mut Keyforms,
     blends: BlendsBuilder,
@@ -65,7 +68,7 @@ struct Builder<'a, 'b> {
 
 impl Builder<'_, '_> {
     fn push_deformers(&mut self) {
-        let (kinds, in_use) = (step_kinds(self.moc), nodes_in_use(self.moc));
+        let (kinds, in_use) = (step_kinds(self.moc), nodes_in_use(self.moc, &self.gains));
         for members in indices_by_kind(&kinds) {
             let StepKind { depth, parents, .. } = kinds[members[0]];
             let rotations = Span::new(self.steps.rotations.len(), members.len());
@@ -191,7 +194,7 @@ impl Builder<'_, '_> {
             (None, points) => bytemuck::cast(points.map(|[x, y]| [x, y * y_sign])),
         };
         if let Some(lattice) = parent.lattice {
-            let reaches = points.map(|point| Reach::of(self.moc, keyed, |form| form[point]));
+            let reaches = points.map(|point| Reach::of(&self.gains, keyed, |form| form[point]));
             if let [Some(a), Some(b), Some(c), Some(d)] = reaches.map(|own| own.cell(lattice.cells))
             {
                 let origin = [0, 1].map(|axis| [a, b, c, d].map(|cell| cell[axis] as f32));

@@ -10,6 +10,18 @@ use crate::live2d::format::moc::{DeformerKind, Keyed, Moc, Point};
 /// How far along a warp's y a rotation looks to find which way is up.
 pub(crate) const PROBE_STEP: f32 = 0.1;
 
+/// For each blend shape, the least weight that it can get. A limit may turn a shape round.
+pub(super) struct LeastGains(Vec<f32>);
+
+impl LeastGains {
+    pub(super) fn new(moc: &Moc) -> Self {
+        let gains = moc.shape_drivers.iter().map(|driver| {
+            driver.limits.iter().flat_map(|limit| &limit.weights).copied().fold(0.0, f32::min)
+        });
+        Self(gains.collect())
+    }
+}
+
 /// A box that a point never leaves.
 #[derive(Clone, Copy)]
 pub(super) struct Reach {
@@ -18,16 +30,14 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    pub(super) fn of<T>(moc: &Moc, keyed: &Keyed<T>, point: impl Fn(&T) -> Point) -> Self {
+    pub(super) fn of<T>(gains: &LeastGains, keyed: &Keyed<T>, point: impl Fn(&T) -> Point) -> Self {
         let around = |forms: &[T], empty: Self| {
             forms.iter().fold(empty, |reach, form| reach.with(point(form).into()))
         };
         let mut reach = around(&keyed.forms, Self { min: Vec2::MAX, max: Vec2::MIN });
         for shape in &keyed.shapes {
             let deltas = around(&shape.deltas, Self { min: Vec2::ZERO, max: Vec2::ZERO });
-            // A limit may turn the shape round.
-            let limits = &moc.shape_drivers[shape.driver].limits;
-            let gain = limits.iter().flat_map(|limit| &limit.weights).fold(0.0, |a, b| b.min(a));
+            let gain = gains.0[shape.driver];
             let deltas = deltas.with(deltas.min * gain).with(deltas.max * gain);
             reach = Self { min: reach.min + deltas.min, max: reach.max + deltas.max };
         }
@@ -56,7 +66,7 @@ impl Reach {
 }
 
 /// For each deformer, whether each node of its grid can be read. A rotation has none.
-pub(super) fn nodes_in_use(moc: &Moc) -> Vec<Vec<bool>> {
+pub(super) fn nodes_in_use(moc: &Moc, gains: &LeastGains) -> Vec<Vec<bool>> {
     let covers = moc.deformers.iter().map(|deformer| match deformer.kind {
         DeformerKind::Warp { cells, .. } => Some(Cover::new(cells)),
         DeformerKind::Rotation { .. } => None,
@@ -64,7 +74,7 @@ pub(super) fn nodes_in_use(moc: &Moc) -> Vec<Vec<bool>> {
     let mut covers: Vec<_> = covers.collect();
     for mesh in &moc.meshes {
         if let Some(cover) = mesh.object.deformer.and_then(|parent| covers[parent].as_mut()) {
-            cover.add_points(moc, &mesh.vertices, 0..mesh.uvs.len());
+            cover.add_points(gains, &mesh.vertices, 0..mesh.uvs.len());
         }
     }
     let mut in_use = vec![Vec::new(); covers.len()];
@@ -73,10 +83,10 @@ pub(super) fn nodes_in_use(moc: &Moc) -> Vec<Vec<bool>> {
         if let Some(cover) = deformer.object.deformer.and_then(|parent| covers[parent].as_mut()) {
             match &deformer.kind {
                 DeformerKind::Warp { grid, .. } => {
-                    cover.add_points(moc, grid, (0..own.len()).filter(|&node| own[node]));
+                    cover.add_points(gains, grid, (0..own.len()).filter(|&node| own[node]));
                 }
                 DeformerKind::Rotation { pivot, .. } => {
-                    let origin = Reach::of(moc, pivot, |form| form.origin);
+                    let origin = Reach::of(gains, pivot, |form| form.origin);
                     cover.add(origin.widened(Vec2::Y * PROBE_STEP));
                 }
             }
@@ -100,11 +110,11 @@ impl Cover {
 
     fn add_points(
         &mut self,
-        moc: &Moc,
+        gains: &LeastGains,
         keyed: &Keyed<Vec<Point>>,
         points: impl Iterator<Item = usize>,
     ) {
-        points.for_each(|point| self.add(Reach::of(moc, keyed, |form| form[point])));
+        points.for_each(|point| self.add(Reach::of(gains, keyed, |form| form[point])));
     }
 
     fn add(&mut self, reach: Reach) {
