@@ -62,6 +62,8 @@ fn run(command: &mut Command, folder: &Path) -> RgbaImage {
     let output = command
         .current_dir(folder)
         .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")
+        // Recent layers call the next variable deprecated, but old ones know no other.
+        .env("VK_LAYER_MESSAGE_ID_FILTER", "VALIDATION-SETTINGS")
         .env("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT")
         .output()
         .unwrap();

@@ -38,17 +38,17 @@ fn coordinates(in: Varyings) -> Coordinates {
     return Coordinates(in.uvs, in.uv_add, in.time_and_uv_keep.z, vec2f(0.0), 0.0);
 }
 
-// The heaviest joints come first, and most vertices have only one or two.
-fn skin_matrix(all_joints: vec4u, all_weights: vec4f) -> mat3x4f {
-    var joints = all_joints;
-    var weights = all_weights;
-    var sum = mat3x4f();
-    loop {
-        sum += palettes[joints.x] * weights.x;
-        joints = joints.yzwx;
-        weights = vec4f(weights.yzw, 0.0);
-        continuing {
-            break if !(weights.x > 0.0);
+// Most vertices have only one or two joints. A loop would be shorter, but SwiftShader miscompiles it.
+fn skin_matrix(joints: vec4u, weights: vec4f) -> mat3x4f {
+    var sum = palettes[joints.x] * weights.x;
+    if weights.y > 0.0 {
+        sum += palettes[joints.y] * weights.y;
+    }
+    // The heaviest come first.
+    if weights.z > 0.0 {
+        sum += palettes[joints.z] * weights.z;
+        if weights.w > 0.0 {
+            sum += palettes[joints.w] * weights.w;
         }
     }
     return sum;
