@@ -11,6 +11,9 @@ pub(super) fn summary(name: &ModelName, strict: bool) -> Result<Summary> {
     let mut options = LoadOptions::default();
     options.strict = strict;
     let (model, model_bytes) = weighed(|| name.load_live2d(options))?;
+    if strict {
+        model.textures().iter().try_for_each(|image| image.decode().map(drop))?;
+    }
     let editor = match (model.generation(), model.moc_version()) {
         (Generation::Cubism2, _) => "2",
         (_, 1) => "3.0",

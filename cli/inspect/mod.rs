@@ -23,7 +23,7 @@ pub(crate) struct Options {
     model: PathBuf,
     #[command(flatten)]
     root: RootOption,
-    /// Refuse a model that needs any repair
+    /// Refuse a model that needs any repair, or has an image that cannot be decoded
     #[arg(long)]
     strict: bool,
     /// Print one line of JSON
@@ -119,8 +119,12 @@ fn shown(key: &str, value: &Value) -> String {
                 .iter()
                 .take(MOST_NAMES)
                 .map(|item| shown("", item.get("name").unwrap_or(item)));
-            let more = if items.len() > MOST_NAMES { ", …" } else { "" };
-            format!("{}: {}{more}", items.len(), names.collect::<Vec<_>>().join(", "))
+            let names = names.collect::<Vec<_>>().join(", ");
+            if items.len() > MOST_NAMES {
+                format!("{names}, … ({} in all)", items.len())
+            } else {
+                names
+            }
         }
         other => other.to_string(),
     }

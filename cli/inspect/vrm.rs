@@ -11,6 +11,9 @@ pub(super) fn summary(name: &ModelName, strict: bool) -> Result<Summary> {
     let mut options = LoadOptions::default();
     options.strict = strict;
     let (model, model_bytes) = weighed(|| name.load_vrm(options))?;
+    if strict {
+        model.images().iter().flatten().try_for_each(|image| image.decode().map(drop))?;
+    }
     let (version, licence) = match model.meta() {
         Some(Meta::V0(meta)) => ("VRM 0.x", serde_json::to_value(meta)?),
         Some(Meta::V1(meta)) => ("VRM 1.0", serde_json::to_value(meta)?),

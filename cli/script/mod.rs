@@ -16,6 +16,7 @@ use serde_json::{Map, Value};
 use throng_core::{Family, Limits, Root, SimdLevel};
 
 use self::trace::Section;
+use crate::output;
 
 #[derive(Clone, Copy)]
 pub(crate) enum AnyCrowd<'a> {
@@ -55,6 +56,8 @@ pub(crate) struct Script {
     pub(crate) record: Record,
     #[serde(default)]
     view: Map<String, Value>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -144,9 +147,20 @@ impl Script {
     /// The script's avatar, in the middle of a crowd of `size`.
     pub(crate) fn performer(&self, size: usize, simd: SimdLevel) -> Result<Box<dyn Performer>> {
         let model = self.resolve(&self.model)?;
+        self.warn_of_unused_parts();
         match Family::of(&model, &self.root, &Limits::default())? {
             Family::Vrm => vrm::performer(self, &model, size, simd),
             Family::Live2d => live2d::performer(self, &model, size, simd),
+        }
+    }
+
+    fn warn_of_unused_parts(&self) {
+        let warn = |problem| output::note(format_args!("warning: {}: {problem}", self.name()));
+        for member in self.unknown.keys() {
+            warn(format!("the member {member:?} is unknown"));
+        }
+        if let Some(index) = self.events.iter().position(|event| event.frame >= self.frames) {
+            warn(format!("events[{index}] comes after the last frame"));
         }
     }
 

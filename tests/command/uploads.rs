@@ -116,3 +116,76 @@ fn a_script_means_the_same_however_it_was_saved() {
     desk.write("script.json", text.chars().map(|letter| letter as u8).collect::<Vec<_>>());
     assert!(refusal(&mut desk.command("bake script.json")).ends_with("the text is not UTF-8"));
 }
+
+#[test]
+fn untidy_packaging_loads_and_what_may_surprise_is_a_warning() {
+    let desk = Desk::new();
+    let (moc, png) = (desk.read("model.moc3"), desk.read("texture.png"));
+    let pack = |references: serde_json::Value, more: &[(&[u8], &[u8])]| {
+        let settings = json!({"FileReferences": references}).to_string();
+        let own = [(&b"In/a.json"[..], settings.as_bytes()), (b"In/a.moc3", &moc)];
+        desk.write("pack.zip", zip([&own[..], more].concat()));
+    };
+    let warnings = || desk.json("inspect pack.zip/in --json")["warnings"].to_string();
+    for (name, stored) in [
+        ("Zoé.png", &b"In/Zo\x82.png"[..]),
+        ("лицо.png", b"In/\xab\xa8\xe6\xae.png"),
+        ("診.png", b"In/\xd4\x5c.png"),
+        ("face.png ", b"In/face.png"),
+    ] {
+        pack(json!({"Moc": "a.moc3", "Textures": [name]}), &[(stored, &png)]);
+        assert_eq!(warnings(), "[]");
+    }
+    let (plain, texture) =
+        (json!({"Moc": "a.moc3", "Textures": ["a.png"]}), (&b"In/a.png"[..], &*png));
+    pack(json!({"Moc": "a.moc3", "textures": ["a.png"]}), &[texture]);
+    assert!(warnings().contains("it is read as Textures"));
+    pack(plain.clone(), &[(texture.0, b"other"), texture]);
+    assert!(warnings().contains("two different files"));
+    pack(plain.clone(), &[texture, (b"In/main.json", br#"{"FileReferences": {"Moc" "a.moc3"}}"#)]);
+    assert!(warnings().contains("In/main.json"));
+    pack(plain.clone(), &[(texture.0, &png[..png.len() / 2])]);
+    assert!(refusal(&mut desk.command("inspect pack.zip --strict")).contains("a.png: pixels"));
+
+    let slow = format!(r#"{{"Moc": [{}]}}"#, "1.,".repeat(1 << 20));
+    pack(
+        plain,
+        &[texture, (b"In/slow.json", slow.as_bytes()), (b"In/slower.json", slow.as_bytes())],
+    );
+    assert!(refusal(&mut desk.command("inspect pack.zip")).contains("the parsed size"));
+}
+
+#[test]
+fn a_gltf_fault_costs_only_what_depends_on_it() {
+    let (desk, mut glb) = (Desk::new(), specimens::vrm1());
+    glb.json["buffers"] = json!([{}, {"uri": "unused.bin", "byteLength": 4}]);
+    let mut bytes = glb.bytes();
+    bytes[8..12].fill(0);
+    desk.write("odd.vrm", bytes);
+    let odd = desk.json("inspect odd.vrm --json");
+    assert_eq!(
+        [&odd["warnings"][0]["place"], &odd["warnings"][1]["place"]],
+        ["the header", "buffers[1]"]
+    );
+    assert_eq!(odd["cost"]["triangles"], 12);
+
+    glb.json["accessors"][0]["bufferView"].take();
+    let packed = json!({"attributes": {"POSITION": 0, "COLOR_0": 1}, "extensions": {"KHR_draco_mesh_compression": {}}});
+    glb.json["meshes"][0]["primitives"] = json!([packed]);
+    desk.write("odd.vrm", glb.bytes());
+    assert!(refusal(&mut desk.command("inspect odd.vrm")).contains("KHR_draco_mesh_compression"));
+}
+
+#[test]
+fn what_a_script_never_uses_is_a_warning() {
+    let desk = Desk::new();
+    let script =
+        json!({"model": "avatar.vrm", "dt": 1, "frames": 1, "event": [], "events": [{"frame": 1}]});
+    desk.write("script.json", script.to_string());
+    let notes =
+        String::from_utf8(desk.command("bake script.json").output().unwrap().stderr).unwrap();
+    assert!(
+        notes.contains(r#""event" is unknown"#) && notes.contains("after the last frame"),
+        "{notes}"
+    );
+}

@@ -3,6 +3,7 @@
 use std::{
     cell::{Cell, RefCell},
     collections::{HashMap, HashSet, VecDeque},
+    fmt::Display,
     io::{self, ErrorKind},
 };
 
@@ -33,6 +34,8 @@ pub(crate) struct Files<'a> {
     listings: RefCell<HashMap<String, HashMap<String, Vec<String>>>>,
     /// The bytes of names that may still be tried in other encodings, which is slow.
     respelling: Cell<usize>,
+    /// The places and problems that were met before the load began.
+    notes: RefCell<Vec<(String, String)>>,
 }
 
 /// A short list can name one large file any number of times.
@@ -63,9 +66,20 @@ impl Tally {
 
 impl<'a> Files<'a> {
     pub(super) fn new(source: &'a dyn Source, origin: Origin, limits: &Limits) -> Self {
-        let (folder, tally, listings) = Default::default();
+        let (folder, tally, listings, notes) = Default::default();
         let respelling = Cell::new(1 << 16);
-        Self { source, folder, limits: *limits, origin, tally, listings, respelling }
+        Self { source, folder, limits: *limits, origin, tally, listings, respelling, notes }
+    }
+
+    pub(super) fn note(&self, place: &str, problem: impl Display) {
+        self.notes.borrow_mut().push((place.into(), problem.to_string()));
+    }
+
+    /// A report for the load of `file`, which starts with the warnings from finding it.
+    pub(crate) fn report(&self, file: &str) -> Report {
+        let mut report = Report::new(file, &self.limits);
+        self.notes.take().iter().for_each(|(place, problem)| report.warn(place, problem));
+        report
     }
 
     /// Counts the file that holds the references.
@@ -196,7 +210,7 @@ impl<'a> Files<'a> {
         }
     }
 
-    fn near_matches(&self, path: &str) -> Vec<String> {
+    pub(super) fn near_matches(&self, path: &str) -> Vec<String> {
         const MOST_MATCHES: usize = 8;
         path.split_inclusive('/').fold(vec![String::new()], |folders, step| {
             let inside = |folder: String| {
@@ -231,5 +245,10 @@ impl<'a> Files<'a> {
 
 /// What the names have in common that Windows and macOS take as the same.
 fn loose(name: &str) -> String {
-    name.nfc().flat_map(char::to_lowercase).collect()
+    let (name, end) = name.strip_suffix('/').map_or((name, ""), |folder| (folder, "/"));
+    name.trim_end_matches([' ', '.'])
+        .nfc()
+        .flat_map(char::to_lowercase)
+        .chain(end.chars())
+        .collect()
 }

@@ -77,24 +77,39 @@ impl Wanted {
         };
         let (paths, met) = files.walk(DEEPEST_FOLDER, files.limits.objects as usize, |_| false);
         files.limits.check_count("the number of files", met)?;
-        let mut search = Search { files, unreadable: None };
+        let mut search = Search { files, unreadable: None, parsed_bytes: 0 };
         for naming in [Naming::Usual, Naming::Other] {
             let mut found = paths.clone();
             found.retain(|path| search.is(self, path, naming));
-            match found.len() {
-                0 => {}
-                1 => return Ok(found.swap_remove(0)),
-                _ => return Err(Fault::Several(found)),
+            files.limits.check_parsed_size(search.parsed_bytes)?;
+            if found.len() > 1 {
+                return Err(Fault::Several(found));
+            }
+            if let Some(path) = found.pop() {
+                if let Some((passed_over, fault)) = search.unreadable {
+                    files.note(
+                        &passed_over,
+                        format_args!("{fault}; {path:?} is loaded in its place"),
+                    );
+                }
+                return Ok(path);
             }
         }
-        Err(search.unreadable.unwrap_or(Fault::WrongKind(kind)))
+        let inner = paths.iter().find(|path| has_extension(path, &["zip", "7z", "rar"]));
+        Err(match (search.unreadable, inner) {
+            (Some((path, fault)), _) => Fault::invalid(path, fault),
+            (_, Some(path)) => Fault::invalid(path, "an archive in there must be opened by itself"),
+            _ => Fault::WrongKind(kind),
+        })
     }
 }
 
 struct Search<'a> {
     files: &'a Files<'a>,
     /// Why a file that may have been the settings was passed over.
-    unreadable: Option<Fault>,
+    unreadable: Option<(String, Fault)>,
+    /// All candidates share the limit of one file.
+    parsed_bytes: u64,
 }
 
 impl Search<'_> {
@@ -119,13 +134,16 @@ impl Search<'_> {
     fn is_settings(&mut self, path: &str) -> bool {
         self.holds_settings(path).unwrap_or_else(|fault| {
             if has_extension(path, &["json"]) {
-                self.unreadable.get_or_insert(Fault::invalid(path, fault));
+                self.unreadable.get_or_insert((path.into(), fault));
             }
             false
         })
     }
 
-    fn holds_settings(&self, path: &str) -> Result<bool, Fault> {
+    fn holds_settings(&mut self, path: &str) -> Result<bool, Fault> {
+        /// Untidy text is slow to parse, so a byte counts for more than its memory.
+        const PER_BYTE: u64 = 48;
+        self.files.limits.check_parsed_size(self.parsed_bytes)?;
         let (mut file, mut bytes) = (self.files.source.open(path)?, Vec::new());
         file.by_ref().take(256).read_to_end(&mut bytes)?;
         if !json::starts_like_object(&bytes) {
@@ -134,9 +152,13 @@ impl Search<'_> {
         file.take(MOST_SETTINGS_BYTES).read_to_end(&mut bytes)?;
         // Most files are motions, which need not be parsed. UTF-16 has zeros between the letters.
         let letters: Vec<_> = bytes.iter().copied().filter(|&byte| byte != 0).collect();
-        if !letters.windows(8).any(|word| word.eq_ignore_ascii_case(b"textures")) {
+        let letters = String::from_utf8_lossy(&letters);
+        let has = |key: &str| letters.contains(key);
+        if !(has("\"Moc\"") || has("\"model\"") && has("\"textures\"")) {
             return Ok(false);
         }
+        self.parsed_bytes += PER_BYTE * bytes.len() as u64 + json::parsed_size(&bytes);
+        self.files.limits.check_parsed_size(self.parsed_bytes)?;
         let json = json::parse(&bytes, &mut Report::new(path, &self.files.limits))?;
         Ok(json["FileReferences"]["Moc"].is_string()
             || json["model"].is_string() && json["textures"].is_array())

@@ -34,9 +34,12 @@ impl Image {
             matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)
         });
         let format = format.ok_or(Fault::WrongKind("a PNG, JPEG or WebP image"))?;
-        let (width, height) = ImageReader::with_format(Cursor::new(&encoded), format)
-            .into_dimensions()
-            .map_err(|error| Fault::invalid("image header", error))?;
+        let (width, height) = match format {
+            ImageFormat::Png => png_size(&encoded)?,
+            _ => ImageReader::with_format(Cursor::new(&encoded), format)
+                .into_dimensions()
+                .map_err(|error| Fault::invalid("image header", error))?,
+        };
         if width.min(height) == 0 {
             return Err(Fault::invalid("image header", "it has no pixels"));
         }
@@ -69,7 +72,7 @@ impl Image {
     pub fn decode(&self) -> Result<Pixels, LoadError> {
         /// Four channels of 16 bits.
         const MOST_BYTES_PER_PIXEL: u64 = 8;
-        const METADATA_BYTES: u64 = 64 << 20;
+        const METADATA_BYTES: u64 = 16 << 20;
         let [width, height] = self.size.map(u64::from);
         let mut limits = image::Limits::default();
         limits.max_alloc = Some(width * height * MOST_BYTES_PER_PIXEL + METADATA_BYTES);
@@ -83,6 +86,16 @@ impl Image {
             return Err(Fault::invalid("pixels", "the header has another size").in_file(&self.name));
         }
         Ok(Pixels { size: self.size, rgba: decoded.into_rgba8().into_raw() })
+    }
+}
+
+/// The decoder would also inflate the colour profile, which can be any size.
+fn png_size(png: &[u8]) -> Result<(u32, u32), Fault> {
+    match png.as_chunks::<4>().0 {
+        [_, _, _, [b'I', b'H', b'D', b'R'], width, height, _, _, ..] => {
+            Ok((u32::from_be_bytes(*width), u32::from_be_bytes(*height)))
+        }
+        _ => Err(Fault::invalid("image header", "it is damaged or cut short")),
     }
 }
 

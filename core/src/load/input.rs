@@ -79,11 +79,20 @@ impl<T, F: FnOnce(Opened<'_>) -> Result<T, LoadError>> Opener<'_, F> {
     }
 
     fn zip(self, zip: &Zip<'_>, path: &str) -> Result<T, LoadError> {
-        self.source(zip, Origin::Zip(zip.packed_size()), path)
+        let files = Files::new(zip, Origin::Zip(zip.packed_size()), self.limits);
+        if let Some(path) = zip.repeated_path() {
+            files.note(path, "the zip has two different files of that name; the last counts");
+        }
+        self.among(files, path)
     }
 
     fn source(self, source: &dyn Source, origin: Origin, path: &str) -> Result<T, LoadError> {
-        let mut files = Files::new(source, origin, self.limits);
+        let files = Files::new(source, origin, self.limits);
+        self.among(files, path)
+    }
+
+    fn among(self, mut files: Files<'_>, path: &str) -> Result<T, LoadError> {
+        let source = files.source;
         let path =
             self.settle(&mut files, path).map_err(|fault| fault.in_file(&source.name(path)))?;
         let name = source.name(&path);
@@ -96,10 +105,15 @@ impl<T, F: FnOnce(Opened<'_>) -> Result<T, LoadError>> Opener<'_, F> {
     fn settle(&self, files: &mut Files<'_>, path: &str) -> Result<String, Fault> {
         let plain = files.path(path)?;
         let folder = if plain.is_empty() { plain } else { plain + "/" };
-        if !folder.is_empty() && files.source.list(&folder).is_empty() {
+        files.folder = if folder.is_empty() || !files.source.list(&folder).is_empty() {
+            folder
+        } else if let Ok([only]) = <[_; 1]>::try_from(files.near_matches(&folder))
+            && files.source.size(folder.trim_end_matches('/')).is_none()
+        {
+            only
+        } else {
             return files.locate(path);
-        }
-        files.folder = folder;
+        };
         self.wanted.find(files)
     }
 

@@ -42,7 +42,7 @@ pub(crate) fn parse(bytes: &[u8], report: &mut Report) -> Result<Value, Fault> {
 }
 
 /// About the memory that the values take: up to 80 times their text.
-fn parsed_size(bytes: &[u8]) -> u64 {
+pub(super) fn parsed_size(bytes: &[u8]) -> u64 {
     let size = |byte: &u8| match byte {
         b'{' => 640,
         b'[' => 128,

@@ -4,6 +4,7 @@ mod files;
 mod find;
 mod folder;
 mod image;
+mod inflate;
 mod input;
 pub(crate) mod json;
 mod json_faults;

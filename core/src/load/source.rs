@@ -53,7 +53,8 @@ impl<P: Into<String>, B: Into<Vec<u8>>> FromIterator<(P, B)> for MemorySource {
 
 impl Source for MemorySource {
     fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
-        let bytes = self.files.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let bytes = self.files.get(path);
+        let bytes = bytes.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "no such file"))?;
         Ok(Box::new(bytes.as_slice()))
     }
 

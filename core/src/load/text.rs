@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{
-    BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252,
+    BIG5, EUC_KR, Encoding, GBK, IBM866, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252,
 };
 
 use super::Report;
@@ -52,12 +52,25 @@ pub(super) fn guess<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> &'static Enco
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, false);
     let detected = detector.guess(None, Utf8Detection::Deny);
-    let reads_it = |encoding: &&'static Encoding| !encoding.decode_without_bom_handling(&sample).1;
-    // A short name gives the detector too little, but no Western text has this half of a kanji.
-    let has_kanji = sample.array_windows().any(|pair| matches!(pair, [0x81..=0x9f, b'\\']));
-    let detected = Some(detected).filter(|&detected| !(has_kanji && detected == WINDOWS_1252));
-    let known = detected.filter(|detected| LEGACY.contains(detected));
-    known.or_else(|| LEGACY.into_iter().find(reads_it)).unwrap_or(WINDOWS_1252)
+    let known = Some(detected).filter(|detected| LEGACY.contains(detected));
+    let read = |encoding: &'static Encoding| encoding.decode_without_bom_handling(&sample);
+    let mut fitting = known.into_iter().chain(LEGACY.into_iter().filter(|&one| !read(one).1));
+    // A short name gives the detector too little, and taking the second half of a kanji for a
+    // backslash cannot be mended later.
+    let best = match sample.array_windows().any(may_end_in_backslash) {
+        true => fitting.min_by_key(|&encoding| read(encoding).0.matches('\\').count()),
+        false => fitting.next(),
+    };
+    best.unwrap_or(WINDOWS_1252)
+}
+
+/// Whether the first two bytes are more likely one character than a Western letter and an escape.
+fn may_end_in_backslash(bytes: &[u8; 3]) -> bool {
+    match bytes {
+        [0x81..=0x9f, b'\\', _] => true,
+        [0xa0..=0xff, b'\\', next] => !br#""\/nrtu"#.contains(next),
+        _ => false,
+    }
 }
 
 /// UTF-8 if the bytes are that, and else `encoding`.
@@ -76,11 +89,20 @@ pub(super) fn decode_name(bytes: &[u8]) -> String {
 /// What a name becomes when it is written in one encoding and read in another. So a reference finds
 /// its file even if either was decoded wrongly, by us or by the tool that unpacked it.
 pub(super) fn respellings(name: &str) -> impl Iterator<Item = String> {
-    let encodings = || LEGACY.into_iter().chain([UTF_8]);
+    let encodings = || LEGACY.into_iter().chain([IBM866, UTF_8]);
     let written = encodings().map(|encoding| encoding.encode(name));
-    written.filter(|(_, _, lossy)| !lossy).flat_map(move |(bytes, ..)| {
+    let written = written.filter_map(|(bytes, _, lossy)| (!lossy).then_some(bytes));
+    written.chain(in_code_page_850(name).map(Cow::from)).flat_map(move |bytes| {
         encodings().filter_map(move |encoding| {
             Some(encoding.decode_without_bom_handling_and_without_replacement(&bytes)?.into_owned())
         })
     })
+}
+
+/// Windows writes Western names into a zip so. Code page 437 has its common letters at the same places.
+fn in_code_page_850(name: &str) -> Option<Vec<u8>> {
+    const UPPER_HALF: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒáíóúñÑªº¿®¬½¼¡«»░▒▓│┤ÁÂÀ©╣║╗╝¢¥┐\
+                              └┴┬├─┼ãÃ╚╔╩╦╠═╬¤ðÐÊËÈıÍÎÏ┘┌█▄¦Ì▀ÓßÔÒõÕµþÞÚÛÙýÝ¯´\u{ad}±‗¾¶§÷¸°¨·¹³²■\u{a0}";
+    let upper = |letter| UPPER_HALF.chars().zip(128..=255).find(|pair| pair.0 == letter);
+    name.chars().map(|c| if c.is_ascii() { Some(c as u8) } else { Some(upper(c)?.1) }).collect()
 }

@@ -7,14 +7,14 @@ use std::{
     path::Path,
 };
 
-use flate2::read::DeflateDecoder;
 use rawzip::{
     CompressionMethod, FileReader, MAX_CENTRAL_DIRECTORY_RECORD_SIZE, ReaderAt, ZipArchive,
-    ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator,
+    ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator, extra_fields::ExtraFieldId,
 };
 
 use super::{
-    Fault, Limits, LoadError, Source, folder::open_regular_file, reference, source::names_in, text,
+    Fault, Limits, LoadError, Source, folder::open_regular_file, inflate::Inflater, reference,
+    source::names_in, text,
 };
 
 type Bytes<'a> = Box<dyn ReaderAt + Send + Sync + 'a>;
@@ -26,10 +26,12 @@ pub struct Zip<'a> {
     archive: ZipArchive<Bytes<'a>>,
     entries: BTreeMap<String, Entry>,
     size: u64,
+    repeated_path: Option<String>,
 }
 
 struct Entry {
     place: ZipArchiveEntryWayfinder,
+    checksum: u32,
     method: CompressionMethod,
     is_encrypted: bool,
     is_link: bool,
@@ -39,6 +41,7 @@ impl Entry {
     fn new(record: &ZipFileHeaderRecord<'_>) -> Self {
         Self {
             place: record.wayfinder(),
+            checksum: record.crc32(),
             method: record.compression_method(),
             is_encrypted: record.flags().is_encrypted(),
             is_link: record.mode().is_symlink(),
@@ -91,7 +94,7 @@ impl<'a> Zip<'a> {
 
         let (mut records, mut listed, mut unzipped) = (archive.entries(buffer), Vec::new(), 0_u64);
         while let Some(record) = records.next_entry().map_err(damaged)? {
-            listed.push((record.file_path().as_bytes().to_vec(), Entry::new(&record)));
+            listed.push((raw_path(&record), Entry::new(&record)));
             limits.check_count("the number of files", listed.len())?;
             unzipped = unzipped.saturating_add(record.uncompressed_size_hint());
         }
@@ -100,15 +103,34 @@ impl<'a> Zip<'a> {
 
         // Many tools set the flag for UTF-8 wrongly or not at all, so the bytes alone decide.
         let encoding = text::guess(listed.iter().map(|(path, _)| path.as_slice()));
-        let entries = listed.into_iter().filter_map(|(path, entry)| {
-            Some((entry_path(&text::decode_piece(&path, encoding))?, entry))
-        });
-        Ok(Self { name: name.into(), entries: entries.collect(), archive, size })
+        let (mut entries, mut repeated_path) = (BTreeMap::new(), None);
+        for (path, entry) in listed {
+            let Some(path) = entry_path(&text::decode_piece(&path, encoding)) else { continue };
+            let checksum = entry.checksum;
+            if entries.insert(path.clone(), entry).is_some_and(|old| old.checksum != checksum) {
+                repeated_path = Some(path);
+            }
+        }
+        Ok(Self { name: name.into(), entries, archive, size, repeated_path })
+    }
+
+    /// A path at which another tool may find another file.
+    pub(super) fn repeated_path(&self) -> Option<&str> {
+        self.repeated_path.as_deref()
     }
 
     pub(super) fn packed_size(&self) -> u64 {
         self.size
     }
+}
+
+/// Some archivers add the path in UTF-8, after a version and the checksum of the legacy one.
+fn raw_path(record: &ZipFileHeaderRecord<'_>) -> Vec<u8> {
+    let legacy = record.file_path().as_bytes();
+    let prefix = [&[1][..], &rawzip::crc32(legacy).to_le_bytes()].concat();
+    let mut fields =
+        record.extra_fields().filter(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
+    fields.find_map(|(_, field)| field.strip_prefix(&*prefix)).unwrap_or(legacy).into()
 }
 
 /// None for a folder, and for an entry that would be unpacked outside the archive's own folder.
@@ -119,13 +141,18 @@ fn entry_path(name: &str) -> Option<String> {
 
 impl Source for Zip<'_> {
     fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
-        let entry = self.entries.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let entry = self.entries.get(path);
+        let entry =
+            entry.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "not in the zip"))?;
         entry.check().map_err(io::Error::other)?;
         let data = self.archive.get_entry(entry.place).map_err(io::Error::other)?;
+        // Empty blocks take time and give nothing, and any number of entries can share them.
+        let most = entry.place.uncompressed_size_hint().saturating_mul(2).saturating_add(1024);
+        let packed = data.reader().take(most);
         // The verifier fails as soon as more arrives than the entry declares.
         Ok(match entry.method {
-            CompressionMethod::STORE => Box::new(data.verifying_reader(data.reader())),
-            _ => Box::new(data.verifying_reader(DeflateDecoder::new(data.reader()))),
+            CompressionMethod::STORE => Box::new(data.verifying_reader(packed)),
+            _ => Box::new(data.verifying_reader(Inflater::new(packed))),
         })
     }
 

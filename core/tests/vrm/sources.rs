@@ -180,3 +180,23 @@ fn a_failed_load_leaves_a_crowd_as_it_was() {
     }
     assert_eq!(crate::support::bits(&disturbed.get()), crate::support::bits(&calm.get()));
 }
+
+#[test]
+fn a_zip_entry_cannot_hide_behind_endless_empty_blocks() {
+    let whole = zip([("a.vrm", b"")]);
+    let position = |magic: &[u8]| whole.windows(4).position(|found| found == magic).unwrap();
+    let (record, end, data) =
+        (position(b"PK\x01\x02"), position(b"PK\x05\x06"), 30 + "a.vrm".len());
+    let error = |count: usize| {
+        // Five bytes hold four blocks.
+        let (blocks, mut bytes) = ([2, 8, 32, 128, 0].repeat(count), whole.clone());
+        for size_or_offset in [record + 20, end + 16] {
+            let field = bytes[size_or_offset..].first_chunk_mut().unwrap();
+            *field = (u32::from_le_bytes(*field) + blocks.len() as u32).to_le_bytes();
+        }
+        bytes.splice(data..data, blocks);
+        Model::from_bytes("pack.zip", &bytes, &strict()).unwrap_err().to_string()
+    };
+    assert_eq!(error(10), "pack.zip/a.vrm: not a VRM or glTF file");
+    assert_eq!(error(100_000), "pack.zip/a.vrm: its compressed data is damaged");
+}

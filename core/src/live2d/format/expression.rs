@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::{Generation, Number, fade_milliseconds, fade_seconds, parse_json};
+use super::{Generation, Number, fade_milliseconds, fade_seconds, keys::read_cubism3, parse_json};
 use crate::load::{Fault, Report, json};
 
 pub(crate) struct Expression {
@@ -35,7 +35,7 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Expression, Faul
     );
     let neutral = neutral.filter(|_| !is_other);
     match Generation::of(&value, &["Parameters"], &["params"]).or(neutral) {
-        Some(Generation::Cubism3) => Ok(json::read::<Cubism3>(value, "", report)?.into()),
+        Some(Generation::Cubism3) => Ok(read_cubism3::<Cubism3>(value, report)?.into()),
         Some(Generation::Cubism2) => Ok(json::read::<Cubism2>(value, "", report)?.into()),
         None => Err(Fault::WrongKind("a Live2D expression")),
     }

@@ -2,6 +2,7 @@
 //! their successors, and each reader tells the generations apart by content.
 
 pub(super) mod expression;
+mod keys;
 pub(super) mod labels;
 pub(super) mod moc;
 mod moc2;

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Generation, Number, fade_seconds, mtn, parse_json};
-use crate::load::{Fault, Report, json, text};
+use super::{Generation, Number, fade_seconds, keys::read_cubism3, mtn, parse_json};
+use crate::load::{Fault, Report, text};
 
 /// Times are in seconds.
 pub(crate) struct Motion {
@@ -71,7 +71,7 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Motion, Fault> {
     if value.get("Curves").is_none() && value.pointer("/Meta/Duration").is_none() {
         return Err(Fault::WrongKind(KIND));
     }
-    Ok(json::read::<File>(value, "", report)?.lower(report))
+    Ok(read_cubism3::<File>(value, report)?.lower(report))
 }
 
 pub(super) const KIND: &str = "a Live2D motion (motion3.json or .mtn)";

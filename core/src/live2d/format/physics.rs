@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Generation, Number, parse_json};
+use super::{Generation, Number, keys::read_cubism3, parse_json};
 use crate::load::{Fault, Report, json};
 
 pub(crate) enum Physics {
@@ -13,7 +13,7 @@ pub(crate) enum Physics {
 pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Physics, Fault> {
     let value = parse_json(bytes, report)?;
     match Generation::of(&value, &["PhysicsSettings"], &["physics_hair"]) {
-        Some(Generation::Cubism3) => json::read(value, "", report).map(Physics::Chains),
+        Some(Generation::Cubism3) => read_cubism3(value, report).map(Physics::Chains),
         Some(Generation::Cubism2) => {
             Ok(Physics::Pendulums(json::read::<Cubism2>(value, "", report)?.physics_hair))
         }

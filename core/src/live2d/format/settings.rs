@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Generation, Names, Number, fade_milliseconds, fade_seconds, moc, parse_json};
+use super::{
+    Generation, Names, Number, fade_milliseconds, fade_seconds, keys::read_cubism3, moc, parse_json,
+};
 use crate::load::{Fault, Report, json};
 
 /// Paths are as the file spells them.
@@ -92,7 +94,7 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Settings, Fault>
     }
     let value = parse_json(bytes, report)?;
     let mut settings = match Generation::of(&value, &["FileReferences"], &["model"]) {
-        Some(Generation::Cubism3) => Settings::from(json::read::<Cubism3>(value, "", report)?),
+        Some(Generation::Cubism3) => Settings::from(read_cubism3::<Cubism3>(value, report)?),
         Some(Generation::Cubism2) => Settings::from(json::read::<Cubism2>(value, "", report)?),
         None => return Err(Fault::WrongKind(KIND)),
     };

@@ -30,7 +30,7 @@ use crate::{
 pub(super) fn load(file: Opened<'_>, options: &LoadOptions) -> Result<ModelData, LoadError> {
     let Opened { name, bytes, files } = file;
     let (id, limits) = (ModelId::unique(), &options.limits);
-    let mut report = Report::new(name, limits);
+    let mut report = files.report(name);
     let settings = &report.in_file(name, |report| {
         let settings = settings::read(bytes, report)?;
         files.check_sizes(settings.references()).map(|()| settings)

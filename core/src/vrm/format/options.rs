@@ -30,7 +30,7 @@ impl LoadOptions {
         read: impl FnOnce(&mut Gltf<'_>, &mut Report) -> Result<T, Fault>,
     ) -> Result<(T, Vec<Warning>), LoadError> {
         input.open(wanted, &self.root, &self.limits, |file| {
-            let mut report = Report::new(file.name, &self.limits);
+            let mut report = file.files.report(file.name);
             let value = report.in_file(file.name, |report| {
                 read(&mut Gltf::open(file.bytes, file.files, report)?, report)
             })?;

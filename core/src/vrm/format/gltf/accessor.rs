@@ -92,6 +92,13 @@ impl<'a> Data<'a> {
         self.buffers.view(index, &self.budget)
     }
 
+    pub(super) fn has_view(&self, index: Index<Accessor>) -> bool {
+        matches!(
+            self.accessors.get(index.value()),
+            Some(Some(Accessor { buffer_view: Some(_), .. }))
+        )
+    }
+
     /// Elements of `N` numbers, finite or not. A number that the accessor lacks is taken from `fill`.
     pub(super) fn floats<const N: usize>(
         &self,

@@ -13,9 +13,12 @@ use crate::{
 };
 
 pub(super) struct Buffers<'a> {
-    buffers: Vec<Option<Cow<'a, [u8]>>>,
+    buffers: Vec<Option<Buffer<'a>>>,
     views: Vec<Option<Slice>>,
 }
+
+/// A file that cannot be read spoils only the views of it, with this place and problem.
+type Buffer<'a> = Result<Cow<'a, [u8]>, [String; 2]>;
 
 enum Slice {
     Plain(View),
@@ -37,9 +40,15 @@ impl<'a> Buffers<'a> {
                 // It has the packed views again, for loaders that cannot unpack them.
                 _ if meshopt::is_fallback(buffer) => None,
                 Some(uri) => {
-                    Some(fetch(uri, format_args!("buffers[{index}]"), files, report)?.into())
+                    Some(match fetch(uri, format_args!("buffers[{index}]"), files, report) {
+                        Err(Fault::Invalid { place, problem }) => {
+                            report.warn(&place, format_args!("{problem}; it is ignored"));
+                            Err([place, problem])
+                        }
+                        bytes => Ok(bytes?.into()),
+                    })
                 }
-                None => binary.filter(|_| index == 0).map(Cow::from),
+                None => binary.filter(|_| index == 0).map(|bytes| Ok(bytes.into())),
             });
         }
         let view = |(index, mut value): (usize, Value)| {
@@ -92,6 +101,7 @@ impl<'a> Buffers<'a> {
         place: impl Display,
     ) -> Result<&[u8], Fault> {
         let bytes = existing(&self.buffers, buffer, format_args!("buffers[{buffer}]"))?;
+        let bytes = bytes.as_ref().map_err(|[place, problem]| Fault::invalid(place, problem))?;
         let end = start.saturating_add(length);
         if end > bytes.len() as u64 {
             return Err(Fault::truncated(place, end, bytes.len()));

@@ -30,7 +30,9 @@ pub(super) fn split<'a>(bytes: &'a [u8], report: &mut Report) -> Result<Chunks<'
     let mut chunks = Chunks { json: &[], binary: None };
     let mut start = HEADER_BYTES;
     // Whatever follows the two known chunks is not read. The declared length only says if one is due.
-    while chunks.json.is_empty() || (chunks.binary.is_none() && start < length as usize) {
+    let is_due =
+        |start| start < if start > length as usize { bytes.len() } else { length as usize };
+    while chunks.json.is_empty() || (chunks.binary.is_none() && is_due(start)) {
         let [size, kind] = words(bytes, start, "a chunk's header")?;
         let end = (start + CHUNK_HEADER_BYTES) as u64 + u64::from(size);
         if end > bytes.len() as u64 {
@@ -44,7 +46,7 @@ pub(super) fn split<'a>(bytes: &'a [u8], report: &mut Report) -> Result<Chunks<'
         }
         start = end as usize;
     }
-    if length as usize > bytes.len() {
+    if !(start..=bytes.len()).contains(&(length as usize)) {
         report.warn(
             "the header",
             format_args!("it declares {length} bytes, but the chunks are whole"),

@@ -17,6 +17,8 @@ use serde_json::Value;
 use super::{Data, Gltf, VertexSet, element, take_list, vertices::read_vertices, warn_unless_list};
 use crate::{Fault, load::Report};
 
+const DRACO: &str = "KHR_draco_mesh_compression";
+
 #[derive(Debug, Default)]
 pub(crate) struct Mesh {
     /// Exporters split one body into many primitives that all name the same vertices.
@@ -89,13 +91,19 @@ fn read_mesh(
         if mesh.target_names.is_empty() {
             mesh.target_names = target_names(&value);
         }
+        let is_draco = value["extensions"].get(DRACO).is_some();
         let Some(primitive) = element::<mesh::Primitive>(value, place, report) else { continue };
-        if !primitive.attributes.contains_key(&Checked::Valid(mesh::Semantic::Positions)) {
+        let positions = primitive.attributes.get(&Checked::Valid(mesh::Semantic::Positions));
+        if positions.is_none() {
             report.warn(place, "it has no positions; it is not drawn");
         }
         target_count = target_count.max(primitive.targets.as_ref().map_or(0, Vec::len));
 
         let read = || {
+            // Its exporter should have required the extension, or written plain data too.
+            if is_draco && positions.is_some_and(|&index| !data.has_view(index)) {
+                return Err(Fault::Unsupported(format!("the extension {DRACO}")));
+            }
             let vertex_set = match set_of_accessors.entry(accessors) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
