@@ -39,6 +39,7 @@ macro_rules! model_item_id {
                 self.index as usize
             }
 
+            #[inline]
             pub(crate) fn index_in(self, model: $crate::ModelId) -> Result<usize, $crate::Error> {
                 (self.model == model).then_some(self.index()).ok_or($crate::Error::ForeignId($kind))
             }

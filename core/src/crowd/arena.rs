@@ -142,7 +142,7 @@ macro_rules! arena {
         }
 
         pub(crate) struct $run<'a> {
-            state: &'a mut [$state],
+            pub(crate) state: &'a mut [$state],
             $($column: $crate::crowd::ColumnRun<'a, $value>,)+
         }
 

@@ -7,6 +7,7 @@
 
 mod affine;
 mod level;
+mod prefetch;
 mod quat;
 mod trig;
 mod vec3;
@@ -16,6 +17,7 @@ use fearless_simd::{f32x8, prelude::*};
 
 pub(crate) use affine::{Affine3x8, Mat3x8};
 pub use level::{SimdLevel, UnknownSimdLevel};
+pub(crate) use prefetch::{CACHE_LINE, prefetch};
 pub(crate) use quat::{QuatLanes, Quatx8};
 pub(crate) use trig::{atan2, sin_cos};
 pub(crate) use vec3::{Vec3Lanes, Vec3x8};

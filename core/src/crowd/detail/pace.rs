@@ -104,6 +104,20 @@ impl Pace {
         self.interval.map(u32::from)
     }
 
+    /// Whether it will be simulated or blended in this frame, if its importance stays.
+    #[inline]
+    pub(crate) fn is_likely_to_work(&self, detail: &Detail) -> bool {
+        let blends =
+            matches!(self.blends_left, Some(1..)) && is_due(self.age.wrapping_add(1), self.stride);
+        let clock = detail.clock.wrapping_add(self.phase);
+        self.interval.is_some_and(|interval| blends | is_due(clock, interval))
+    }
+
+    #[inline]
+    pub(crate) fn has_key_aside(&self) -> bool {
+        self.blends_left.is_some()
+    }
+
     /// Forgets a key that was kept aside, because its storage has gone.
     pub(crate) fn end_blend(&mut self) {
         self.blends_left = None;

@@ -29,6 +29,7 @@ impl Transform {
     pub const IDENTITY: Self = Self::at([0.0; 3]);
 
     /// A translation alone.
+    #[inline]
     #[must_use]
     pub const fn at(translation: [f32; 3]) -> Self {
         Self { translation, rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] }

@@ -2,6 +2,7 @@
 
 mod clocks;
 mod fixed_step;
+mod foresight;
 pub(super) mod inputs;
 mod pass;
 mod turn;

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, dispatch};
 use glam::Vec3A;
 
-use super::{Frame, Job, Scratch, clocks};
+use super::{Frame, Job, Scratch, clocks, foresight::Foresight};
 use crate::{
     crowd::{Bulk, Key, Turn},
     vrm::{
@@ -22,7 +22,7 @@ pub(in crate::vrm::crowd) type Control<'a> = &'a mut dyn FnMut(&mut AvatarMut<'_
 /// Takes each avatar of a run through its whole frame.
 pub(in crate::vrm::crowd) fn advance(
     model: &Model,
-    run: AvatarRun<'_>,
+    mut run: AvatarRun<'_>,
     job: Job<'_>,
     mut control: Option<Control<'_>>,
     scratch: &mut Scratch,
@@ -30,7 +30,11 @@ pub(in crate::vrm::crowd) fn advance(
     let (rig, environment) = (model.rig(), job.environment);
     scratch.fit(rig, environment);
     scratch.watch.set_running(environment.is_profiling);
-    for row in run {
+    let mut foresight = Foresight::default();
+    while let Some(row) = run.next() {
+        if let Some(detail) = job.detail {
+            foresight.fetch(environment.simd.level(), detail, &row, run.state);
+        }
         let mut avatar = AvatarMut::new(model, row, environment.simd);
         if let Some(control) = &mut control {
             control(&mut avatar);
