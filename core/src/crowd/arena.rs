@@ -11,10 +11,20 @@ pub(crate) fn make_room<T>(values: &mut Vec<T>, width: usize) {
 }
 
 /// One field of every avatar: `width` values per row, row after row.
-#[derive(Clone)]
 pub(crate) struct Column<T> {
     values: Vec<T>,
     width: usize,
+}
+
+impl<T: Copy> Clone for Column<T> {
+    fn clone(&self) -> Self {
+        Self { values: self.values.clone(), width: self.width }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.values.clone_from(&other.values);
+        self.width = other.width;
+    }
 }
 
 impl<T: Copy + Default> Column<T> {
@@ -155,6 +165,18 @@ macro_rules! arena {
             #[inline]
             pub(crate) fn row_mut(&mut self, row: usize) -> $row<'_> {
                 $row { state: &mut self.state[row], $($column: self.$column.row_mut(row),)+ }
+            }
+        }
+
+        impl Clone for $arena {
+            fn clone(&self) -> Self {
+                Self { state: self.state.clone(), $($column: self.$column.clone(),)+ }
+            }
+
+            /// Keeps its room.
+            fn clone_from(&mut self, other: &Self) {
+                self.state.clone_from(&other.state);
+                $(self.$column.clone_from(&other.$column);)+
             }
         }
 

@@ -6,6 +6,7 @@ use super::{Arena, Share};
 use crate::{Error, ModelId, id::unique_tag};
 
 /// A handle to an avatar. Only its own crowd accepts it, and only until the avatar is despawned.
+/// A crowd that restores a snapshot of that one counts as the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AvatarId {
     crowd: u32,
@@ -42,8 +43,10 @@ impl<M, A> Group<M, A> {
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    /// Rises at each despawn, so no handle matches a free slot.
+    /// Rises at each despawn.
     generation: u32,
+    /// After a restore, a handle from the abandoned future can have a free slot's generation.
+    is_taken: bool,
     group: u32,
     row: u32,
 }
@@ -127,7 +130,7 @@ impl<M: Workload, A: Arena> Roster<M, A> {
 
         let slot_index = claim(&mut self.slots, &mut self.free_slots);
         let slot = &mut self.slots[slot_index as usize];
-        (slot.group, slot.row) = (group_index, row as u32);
+        (slot.is_taken, slot.group, slot.row) = (true, group_index, row as u32);
         let id = AvatarId { crowd: self.tag, slot: slot_index, generation: slot.generation };
 
         group.ids.push(id);
@@ -163,10 +166,10 @@ impl<M, A: Arena> Roster<M, A> {
         }
         self.drop_group_if_empty(group_index);
 
-        let generation = &mut self.slots[id.slot as usize].generation;
-        *generation += 1;
+        let slot = &mut self.slots[id.slot as usize];
+        (slot.is_taken, slot.generation) = (false, slot.generation + 1);
         // A slot whose generations are used up retires, or an old handle would come back to life.
-        if *generation < u32::MAX {
+        if slot.generation < u32::MAX {
             self.free_slots.push(id.slot);
         }
         self.len -= 1;
@@ -191,7 +194,11 @@ impl<M, A: Arena> Roster<M, A> {
     #[inline]
     fn slot(&self, id: AvatarId) -> Result<Slot, Error> {
         match self.slots.get(id.slot as usize) {
-            Some(slot) if id.crowd == self.tag && slot.generation == id.generation => Ok(*slot),
+            Some(slot)
+                if id.crowd == self.tag && slot.is_taken && slot.generation == id.generation =>
+            {
+                Ok(*slot)
+            }
             _ => Err(Error::StaleAvatar),
         }
     }
@@ -229,6 +236,28 @@ impl<M, A: Arena> Roster<M, A> {
     /// Every avatar.
     pub(super) fn share(&mut self) -> Share<'_, M, A> {
         Share::new(&mut self.groups, self.cost)
+    }
+}
+
+impl<M: Clone, A: Arena + Clone> Roster<M, A> {
+    /// Becomes a copy of `other`, but keeps its memory for the models that both have in one place.
+    pub(crate) fn restore(&mut self, other: &Self) {
+        self.groups.resize_with(other.groups.len(), || None);
+        for (own, other) in self.groups.iter_mut().zip(&other.groups) {
+            match (own, other) {
+                (Some(own), Some(other)) if own.model_id == other.model_id => {
+                    own.arena.clone_from(&other.arena);
+                    own.ids.clone_from(&other.ids);
+                }
+                (own, other) => own.clone_from(other),
+            }
+        }
+        (self.tag, self.len, self.cost, self.spawns) =
+            (other.tag, other.len, other.cost, other.spawns);
+        self.slots.clone_from(&other.slots);
+        self.free_slots.clone_from(&other.free_slots);
+        self.free_groups.clone_from(&other.free_groups);
+        self.group_of_model.clone_from(&other.group_of_model);
     }
 }
 

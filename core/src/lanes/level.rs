@@ -75,3 +75,11 @@ impl FromStr for SimdLevel {
     levels = SimdLevel::available().map(SimdLevel::name).collect::<Vec<_>>().join(", ")
 )]
 pub struct UnknownSimdLevel(String);
+
+#[cfg(all(test, target_arch = "aarch64"))]
+mod tests {
+    #[test]
+    fn arm_runs_on_neon() {
+        assert_eq!(super::SimdLevel::default().name(), "neon");
+    }
+}

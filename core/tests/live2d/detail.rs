@@ -322,8 +322,8 @@ fn viewpoints_rate_an_avatar_by_its_placement() {
     let pixels = Mat4::from_scale(glam::vec3(1.0 / 400.0, 1.0 / 300.0, 1.0)).to_cols_array();
     solo.crowd.enable_detail().set_viewpoints(&[Viewpoint::new(pixels, 600.0)]).unwrap();
     for (x, height, interval) in [
-        (0.0, 260.0, Some(1)),
         (0.0, 250.0, Some(2)),
+        (0.0, 260.0, Some(1)),
         (430.0, 100.0, Some(4)),
         (600.0, 100.0, None),
     ] {

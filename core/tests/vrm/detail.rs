@@ -147,9 +147,70 @@ fn no_change_of_level_makes_a_jump() {
             twins.rate(*random.choice(&[48.0, 70.0, 130.0, 1000.0]).unwrap());
             let [bones, tails] = twins.run(random.usize(60..80));
             // A late pose catches up at twice its speed.
-            assert!(bones < 2.1 && tails < 2.1, "{bones} and {tails} with {step:?}");
+            assert!(
+                (0.7..2.1).contains(&bones) && tails < 2.1,
+                "{bones} and {tails} with {step:?}"
+            );
         }
     }
+}
+
+#[test]
+fn an_avatar_that_moves_in_steps_catches_up_in_at_most_two_of_them() {
+    for (importance, stride) in [(40.0, 2.0), (20.0, 4.0), (10.0, 8.0), (5.0, 16.0)] {
+        for frames in 60..68 {
+            let mut twins = Twins::new(&sample(), importance);
+            twins.run(frames);
+            twins.rate(f32::INFINITY);
+            let [jump, _] = twins.run(70);
+            assert!((0.99..=2.0 * stride).contains(&jump), "{jump} from {importance}");
+            assert_eq!(bones(&twins.rated), bones(&twins.full));
+        }
+    }
+}
+
+#[test]
+fn an_importance_that_hovers_at_a_threshold_keeps_one_level() {
+    let mut twins = Twins::new(&sample(), 260.0);
+    for frame in 0..40 {
+        twins.rate(if frame % 4 < 2 { 260.0 } else { 240.0 });
+        twins.run(1);
+        assert_eq!(bits(&twins.rated.get()), bits(&twins.full.get()));
+    }
+}
+
+#[test]
+fn a_teleport_neither_blows_hanging_hair_nor_turns_an_avatar_inside_out() {
+    let mut twins = Twins::new(&sample(), 0.0);
+    twins.run(300);
+    twins.rate(5.0);
+    let far = Placement::at([50.0, 0.0, 0.0]);
+    twins.rated.set().teleport(far).unwrap();
+    twins.rated.run(1, DT);
+    let woken = from_root(&twins.rated)[1].clone();
+    twins.rated.run(32, 0.0);
+    twins.rated.run(32, 1e-7);
+    assert!(furthest(&woken, &from_root(&twins.rated)[1]) < 1e-3);
+
+    twins.rated.set().teleport(Placement { scale: [-1.0, 1.0, 1.0], ..far }).unwrap();
+    assert!(twins.rated.get().instance().is_mirrored());
+}
+
+#[test]
+fn a_fixed_step_longer_than_an_interval_is_kept() {
+    let [mut rated, mut full] = [200.0, 256.0].map(|importance| {
+        let mut solo = Solo::new(&sample());
+        let mut options = SpringOptions::default();
+        options.fixed_step = Some(0.1);
+        solo.set().set_spring_options(options).unwrap();
+        solo.set().set_importance(Some(importance)).unwrap();
+        solo.crowd.enable_detail();
+        solo.crowd.set_wind([0.2, 0.0, 0.0]).unwrap();
+        solo
+    });
+    let at_rest = full.tails();
+    [&mut rated, &mut full].into_iter().for_each(|solo| solo.run(60, DT / 4.0));
+    assert!(furthest(&rated.tails(), &full.tails()) < 0.05 * furthest(&at_rest, &full.tails()));
 }
 
 #[test]

@@ -99,6 +99,21 @@ fn a_snapshot_replays_bit_for_bit_in_any_crowd() {
 }
 
 #[test]
+fn a_restore_refuses_later_handles_and_keeps_reserved_room() {
+    let (model, mut crowd) = (sample(), Crowd::new());
+    crowd.reserve(&model, 20).unwrap();
+    let [stays, leaves] = [(); 2].map(|()| crowd.spawn(&model, Placement::IDENTITY).unwrap());
+    crowd.despawn(leaves).unwrap();
+    let (snapshot, place) = (crowd.snapshot(), crowd.avatar(stays).unwrap().palette().as_ptr());
+    let later = [(); 2].map(|()| crowd.spawn(&model, Placement::IDENTITY).unwrap());
+    crowd.restore(&snapshot);
+    assert!(later.iter().all(|&id| !crowd.contains(id)));
+
+    (1..20).for_each(|_| _ = crowd.spawn(&model, Placement::IDENTITY).unwrap());
+    assert_eq!(crowd.avatar(stays).unwrap().palette().as_ptr(), place);
+}
+
+#[test]
 fn the_hosts_tasks_give_the_bits_of_an_update_in_any_number_and_order() {
     let (story, mut crowd) = Story::begin(2);
     let snapshot = crowd.snapshot();

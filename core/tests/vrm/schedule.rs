@@ -64,6 +64,20 @@ fn an_avatar_that_its_clip_carries_into_view_is_awake() {
     assert!(solo.get().instance().is_visible() && solo.bone_position(Bone::Hips).x.abs() < 0.01);
 }
 
+#[test]
+fn after_a_cut_a_distant_avatar_is_at_full_detail_at_once() {
+    for frames in 8..16 {
+        let mut solo = Solo::at(&sample(), Placement::at([0.0, 0.0, -70.0]));
+        solo.crowd.enable_detail().set_viewpoints(&[viewpoint()]).unwrap();
+        solo.run(frames, DT);
+        assert_eq!(solo.get().update_interval(), Some(8));
+        solo.set().set_placement(Placement::at([0.0, 0.0, -2.0])).unwrap();
+        solo.crowd.enable_detail().note_cut();
+        solo.run(1, DT);
+        assert_eq!((solo.get().update_interval(), solo.get().palette()[0][2][3]), (Some(1), -2.0));
+    }
+}
+
 fn walkers(count: usize) -> (Crowd, Vec<AvatarId>) {
     let (model, walk, mut crowd) = (load(&humanoid()), walk(), Crowd::new());
     let ids: Vec<_> =

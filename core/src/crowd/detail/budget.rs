@@ -26,7 +26,7 @@ impl Allowance {
             return;
         }
         // One stall of the host says little about the crowd, so a single frame counts only so far.
-        let room = (AIM * budget.div_duration_f32(last)).clamp(0.25, 2.0);
+        let room = (AIM * budget.div_duration_f32(last)).clamp(0.25, 8.0);
         let gain = if room < 1.0 { FALL } else { RISE };
         self.0 = (self.0 * room.powf(gain)).clamp(LEAST, 1.0);
     }

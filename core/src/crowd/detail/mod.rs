@@ -66,12 +66,23 @@ pub struct Detail {
     allowance: Allowance,
     /// Counts frames. Every interval divides its range.
     clock: u8,
+    /// Whether the next frame follows a cut, and whether this one does.
+    will_cut: bool,
+    is_cut: bool,
 }
 
 impl Detail {
     pub(crate) fn new(thresholds: Thresholds) -> Self {
         let (ample, allowance) = (thresholds.ample(), Allowance::FULL);
-        Self { thresholds, ample, lenses: Vec::new(), allowance, clock: 0 }
+        Self {
+            thresholds,
+            ample,
+            lenses: Vec::new(),
+            allowance,
+            clock: 0,
+            will_cut: false,
+            is_cut: false,
+        }
     }
 
     /// Where avatars lose detail.
@@ -104,10 +115,16 @@ impl Detail {
         Ok(())
     }
 
+    /// Says that the viewpoints have jumped. Distant avatars otherwise take up to eight updates to
+    /// notice that they are near.
+    pub fn note_cut(&mut self) {
+        self.will_cut = true;
+    }
+
     /// Steers the time of an update towards a little under `budget`. Call it once a frame, with the
     /// time that the last update took.
     ///
-    /// It scales all importances alike: down within a few frames, and up over a second or two.
+    /// It scales all importances alike: down within a few frames, and up over a few seconds.
     pub fn keep_budget(&mut self, budget: Duration, last_update: Duration) {
         self.allowance.adjust(budget, last_update);
     }
@@ -126,6 +143,7 @@ impl Detail {
     /// Call it before each frame's turns.
     pub(crate) fn begin_frame(&mut self) {
         self.clock = self.clock.wrapping_add(1);
+        self.is_cut = std::mem::take(&mut self.will_cut);
     }
 
     /// The importance of a visible avatar that the host has not rated.

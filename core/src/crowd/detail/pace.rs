@@ -2,7 +2,7 @@
 //!
 //! An avatar is simulated in its *key* frames, which lie a power of two apart. From a key until the
 //! next, its outputs move from what they showed towards what the key gave. So they run a little late,
-//! but never jump, whatever the rate does. Each avatar has a phase, so that every frame holds an equal
+//! but stay smooth, whatever the rate does. Each avatar has a phase, so that every frame holds an equal
 //! share of the crowd's keys.
 
 use super::{Bulk, Detail, Thresholds};
@@ -13,6 +13,8 @@ const LONGEST_BLEND: u8 = 8;
 const LONGEST_INTERVAL: u8 = 64;
 /// A face that has dropped out still shows a change of costume after this many frames.
 const SLOW_FACE_INTERVAL: u8 = 32;
+/// A fall of importance that leaves more than this is ignored, so that no level flickers.
+const STEADY_SHARE: f32 = 0.875;
 
 /// What an avatar does in a frame. Its clocks run in any case.
 pub(crate) enum Turn {
@@ -53,6 +55,8 @@ pub(crate) struct Key {
 pub(crate) struct Pace {
     /// What the host has set.
     importance: Option<f32>,
+    /// The importance that its level follows.
+    rating: f32,
     seconds: f32,
     phase: u8,
     luck: u8,
@@ -77,6 +81,7 @@ impl Pace {
         const ROOT_OF_TWO: u32 = 0x6a09_e667;
         Self {
             importance: None,
+            rating: 0.0,
             seconds: 0.0,
             phase: fraction(GOLDEN_RATIO).reverse_bits(),
             luck: fraction(ROOT_OF_TWO),
@@ -140,8 +145,11 @@ impl Pace {
         let clock = detail.clock.wrapping_add(self.phase);
         let is_dismissed = self.importance.map_or(!is_visible, |importance| importance == 0.0);
         // A short interval runs to its end, so most frames need not even look at the viewpoints.
+        // But one that only waits can end early, where a reason is cheap to see.
         let runs_on = |interval| interval <= LONGEST_BLEND && !is_due(clock, interval);
-        if !is_dismissed && self.interval.is_some_and(runs_on) {
+        let only_waits = self.stride > 1 && self.blends_left.is_none();
+        let may_hurry = only_waits && (detail.is_cut || self.importance.is_some());
+        if !is_dismissed && !may_hurry && self.interval.is_some_and(runs_on) {
             return self.between_keys();
         }
 
@@ -152,18 +160,23 @@ impl Pace {
             return Turn::Sleep;
         }
         let importance = detail.allowance.apply(importance, f32::from(self.luck) / 256.0);
-        self.choose_level(&detail.thresholds, clock, importance)
+        if !(STEADY_SHARE * self.rating..self.rating).contains(&importance) {
+            self.rating = importance;
+        }
+        self.choose_level(&detail.thresholds, clock, self.rating)
     }
 
     #[inline]
     fn choose_level(&mut self, thresholds: &Thresholds, clock: u8, importance: f32) -> Turn {
         let stride = interval_for(importance, thresholds.smooth);
         let wanted = interval_for(importance, thresholds.full_rate).min(LONGEST_BLEND).max(stride);
-        // A long interval holds no blend, so it follows the importance from frame to frame.
-        if self.interval.is_some_and(|interval| interval > LONGEST_BLEND) && !is_due(clock, wanted)
-        {
-            self.interval = Some(wanted);
-            return Turn::Wait;
+        if let Some(interval) = self.interval {
+            let interval = if interval > LONGEST_BLEND { wanted } else { interval };
+            let has_ended = is_due(clock, interval) || is_due(clock, wanted);
+            if !has_ended {
+                self.interval = Some(interval.min(wanted));
+                return Turn::Wait;
+            }
         }
 
         let snaps = self.interval.is_none() || self.age > LONGEST_BLEND;

@@ -17,11 +17,13 @@ impl Crowd {
         Snapshot { roster: self.roster.clone(), environment: self.environment.clone() }
     }
 
-    /// Becomes the crowd of a snapshot. The same calls then give the same handles and the same bits.
+    /// Becomes the crowd of a snapshot, down to its instruction set. The same calls then give the same
+    /// handles and the same bits.
     ///
     /// The handles of that moment are valid again. Forget all others: a spawn may give one out anew.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        Snapshot { roster: self.roster, environment: self.environment } = snapshot.clone();
+        self.roster.restore(&snapshot.roster);
+        self.environment.clone_from(&snapshot.environment);
     }
 }
 

@@ -25,7 +25,6 @@ use crate::{
 
 arena! {
     /// The avatars of one model.
-    #[derive(Clone)]
     struct Avatars, AvatarRun, AvatarRow {
         state: State,
         /// What each frame's parameters start from. Only motions and the host change them.

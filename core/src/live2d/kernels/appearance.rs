@@ -7,12 +7,11 @@ use fearless_simd_macros::simd;
 
 use super::{
     deform::Outputs,
-    prefetch::prefetch,
     room,
     tracks::{Tracks, clamp},
 };
 use crate::{
-    lanes::Lanes,
+    lanes::{Lanes, prefetch},
     live2d::{
         Appearance,
         rig::{
@@ -109,7 +108,7 @@ pub(super) fn resolve<S: Simd>(
     let stale = looks.mesh_inputs.iter().enumerate().filter(|&(_, inputs)| inputs & changed != 0);
     let stale = stale.map(|(index, _)| index);
     for index in stale.clone() {
-        prefetch(simd, outputs.drawables.as_ptr(), index);
+        prefetch(simd.level(), outputs.drawables.as_ptr().wrapping_add(index));
     }
     parts[0] = PartState { enabled: true, opacity: 1.0, passed_opacity: 1.0 };
     tinters[0] = TinterState { enabled: true, tint: cast(NEUTRAL) };

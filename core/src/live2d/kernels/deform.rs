@@ -6,10 +6,11 @@ pub(crate) use super::{appearance::Status, needs::word_count as need_words};
 use super::{
     appearance::{self, AppearanceSpace},
     blend::blend,
-    lerp, meshes,
+    lerp,
+    lookahead::Lookahead,
+    meshes,
     needs::{self, NeedSpace, Needs},
     order::{self, OrderSpace},
-    prefetch::Lookahead,
     quads::{self, QuadSpace, Sources},
     room,
     rotations::{self, RotationSpace},

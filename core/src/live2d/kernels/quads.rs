@@ -8,13 +8,13 @@ use glam::Vec2;
 
 use super::{
     blend::Blended,
+    lookahead::{LINE, Lookahead},
     needs::{LONGEST_RUN, Needs},
-    prefetch::{LINE, Lookahead, prefetch},
     rotations::Rigid,
     warp::Warp,
 };
 use crate::{
-    lanes::Lanes,
+    lanes::{Lanes, prefetch},
     live2d::rig::{
         keyforms::POINTS_PER_QUAD,
         steps::{Lattice, Move, QuadStep, Steps},
@@ -112,7 +112,7 @@ fn map_in_grids<S: Simd, const BILINEAR: bool>(
     for run in needs.anchored.runs(step.quads.anchored) {
         let lines = ahead.take(run.len());
         for (index, quad) in steps.anchored[run].iter().enumerate() {
-            prefetch(simd, lines, index * LINE);
+            prefetch(simd.level(), lines.wrapping_add(index * LINE));
             cells.read(simd, blended.get(quad.source), &quad.nodes, quad_at(targets, quad.target));
         }
     }
@@ -122,7 +122,7 @@ fn map_in_grids<S: Simd, const BILINEAR: bool>(
         find_cells(simd, lattice, moves, blended, located);
         let lines = ahead.take(moves.len());
         for index in 0..moves.len() {
-            prefetch(simd, lines, index * LINE);
+            prefetch(simd.level(), lines.wrapping_add(index * LINE));
             let Located { fractions, nodes } = &located[index];
             cells.read(simd, fractions, nodes, quad_at(targets, moves[index].target));
         }

@@ -160,7 +160,7 @@ impl Crowd {
 
     /// Advances every avatar by `dt` seconds, on the caller's rayon pool.
     ///
-    /// With a `dt` of 0 no time passes, but new inputs still show.
+    /// With a `dt` of 0 no time passes, but new inputs still arrive.
     ///
     /// # Errors
     /// If `dt` is negative or not finite.

@@ -1,6 +1,6 @@
 //! How an avatar's springs pass from one detail level to another without a jolt.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use crate::{crowd::Key, vrm::kernels::springs::Stride};
 
@@ -73,12 +73,6 @@ impl Momentum {
         self.place = place;
     }
 
-    /// Keeps the travel since the last key through a teleport.
-    pub(super) fn carry(&mut self, jump: &Affine3A) {
-        self.place = jump.transform_point3(self.place);
-        self.velocity = jump.transform_vector3(self.velocity);
-    }
-
     pub(super) fn velocity(&self) -> Vec3 {
         self.velocity
     }
@@ -86,6 +80,7 @@ impl Momentum {
     /// The share of the way to hanging that that many steps go, or none for all of it.
     #[inline]
     pub(super) fn settle(&mut self, steps: u8) -> Option<f32> {
+        self.follows_left = FOLLOWS_TO_WARM_UP;
         let left = self.settling_left;
         self.settling_left = left.saturating_sub(steps);
         (steps < left).then(|| f32::from(steps) / f32::from(left))

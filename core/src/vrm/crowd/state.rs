@@ -22,7 +22,6 @@ use crate::{
 
 arena! {
     /// The avatars of one model.
-    #[derive(Clone)]
     struct Avatars, AvatarRun, AvatarRow {
         state: State,
         /// What the host set for the humanoid.

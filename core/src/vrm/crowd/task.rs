@@ -18,10 +18,11 @@ pub struct Task<'a> {
 }
 
 impl Crowd {
-    /// Gives an [`update`](Self::update) as at most `most` tasks of about equal cost, and leaves it
+    /// Gives an [`update`](Self::update) as at most `most` tasks, and leaves it
     /// to the host to run each. That never touches rayon, and gives the same bits.
     ///
-    /// Ask for several tasks per thread, so that none waits long for the last.
+    /// They cost about the same at full detail. Ask for several per thread, and more with detail on,
+    /// so that no thread waits long for the last.
     ///
     /// # Errors
     /// If `dt` is negative or not finite.

@@ -11,7 +11,8 @@ use crate::{
     vrm::{Model, Placement},
 };
 
-/// One avatar's inputs. Each holds until it is set again, and shows in the next update.
+/// One avatar's inputs. Each holds until it is set again, and shows in the next update; or, at a
+/// low [detail](crate::Detail), once the avatar's turn has come.
 ///
 /// A call that fails changes nothing.
 pub struct AvatarMut<'a> {

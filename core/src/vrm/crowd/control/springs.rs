@@ -93,7 +93,7 @@ impl AvatarMut<'_> {
         }
     }
 
-    /// Puts its springs at rest in the pose of the next update, before they step.
+    /// Puts its springs at rest in the next pose that is simulated, before they step.
     pub fn reset_springs(&mut self) {
         self.row.state.must_reset_springs = true;
     }
@@ -108,10 +108,12 @@ impl AvatarMut<'_> {
         if let Some(fixed) = self.row.state.fixed_step_mut() {
             fixed.last_inputs.placement = placement;
         }
+        self.row.state.momentum.shift_to(placement.translation.into());
         match try_inverse(&from_rows(&self.row.palette[usize::from(ROOT_SLOT)])) {
             Some(from_old) => {
-                let jump = root_matrix(rig, placement) * from_old;
-                self.row.state.momentum.carry(&jump);
+                let root = root_matrix(rig, placement);
+                let jump = root * from_old;
+                self.row.instance[0].note_root(&root);
                 dispatch!(self.simd.level(), simd => springs::carry(simd, &rig.springs, &to_rows(&jump), self.row.tails));
                 self.row
                     .palette

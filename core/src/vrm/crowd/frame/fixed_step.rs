@@ -26,7 +26,8 @@ impl<S: Simd> Frame<'_, '_, S> {
         key: &Key,
         fixed: &mut FixedStep,
     ) -> Pass {
-        if key.steps <= 1 && self.row.state.momentum.is_warm() {
+        let saves_steps = key.steps > 1 && key.seconds > 1.5 * fixed.step;
+        if !saves_steps && self.row.state.momentum.is_warm() {
             return self.advance_in_fixed_steps(dt, key, fixed);
         }
         // Taking every step would save nothing at a low rate, so one move stands for them all.
