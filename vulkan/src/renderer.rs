@@ -231,7 +231,8 @@ impl Renderer {
     ) -> Result<FrameStats> {
         self.shared.uploads.stage()?;
         let stats = match self.plan(contents, views) {
-            Err(Error::OutOfMemory) if self.shared.uploads.unstage() => {
+            Err(Error::OutOfMemory) => {
+                self.shared.uploads.unstage();
                 self.shared.ring.free(self.frames_in_flight - 1);
                 let stats = self.plan(contents, views)?;
                 self.shared.uploads.stage()?;

@@ -24,6 +24,8 @@ pub(super) type Levels = [Range<u32>; LEVELS];
 pub(super) struct Detail {
     /// How far each level strays from the full mesh, in metres.
     pub(super) errors: [f32; LEVELS],
+    /// Of the box around the rest pose.
+    pub(super) centre: Vec3,
     pub(super) parts: Vec<Levels>,
     /// The model's indices, and then those of the coarser levels.
     pub(super) indices: Vec<u32>,
@@ -66,7 +68,7 @@ impl Detail {
                 last.clone()
             }));
         }
-        Self { errors, parts, indices }
+        Self { errors, centre: min.midpoint(max), parts, indices }
     }
 }
 

@@ -23,16 +23,28 @@ pub(super) struct Sight {
 pub(super) struct Figure {
     bounds: Bounds,
     is_exact: bool,
-    /// How much its placement enlarges it, and at least 1.
+    /// What it is sorted by. Unlike the bounds, that is the same at any size and in every view.
+    centre: Vec3,
+    /// How much it is enlarged, and at least 1. With rough bounds, only its placement counts.
     scale: f32,
 }
 
 impl Figure {
-    pub(super) fn of(avatar: &vrm::Avatar<'_>) -> Self {
-        let [x, y, z] = avatar.palette()[0].map(|row| Vec3::from_slice(&row));
-        let scale = (x * x + y * y + z * z).max_element().sqrt().max(1.0);
-        Self { bounds: avatar.rough_bounds(), is_exact: false, scale }
+    pub(super) fn of(model: &Model, avatar: &vrm::Avatar<'_>) -> Self {
+        let (root, bounds) = (&avatar.palette()[..1], avatar.rough_bounds());
+        let placed = Vec3::from(root[0].map(|row| Vec4::from(row).dot(model.centre.extend(1.0))));
+        // A clip may carry the body away from its placement.
+        let centre = placed.max(bounds.min.into()).min(bounds.max.into());
+        Self { bounds, is_exact: false, centre, scale: greatest_scale(root) }
     }
+}
+
+fn greatest_scale(matrices: &[vrm::Matrix]) -> f32 {
+    let squares = matrices.iter().fold(Vec4::ONE, |greatest, matrix| {
+        let [x, y, z] = matrix.map(Vec4::from);
+        greatest.max(x * x + y * y + z * z)
+    });
+    squares.xyz().max_element().sqrt()
 }
 
 pub(super) struct Lens<'a> {
@@ -66,6 +78,7 @@ impl<'a> Lens<'a> {
             return Some(sight);
         }
         (figure.bounds, figure.is_exact) = (avatar.bounds(), true);
+        figure.scale = greatest_scale(avatar.palette());
         self.measure(model, figure)
     }
 
@@ -86,7 +99,7 @@ impl<'a> Lens<'a> {
                 [min - outline, max + outline],
                 self.view.size.into(),
             )?,
-            depth: self.depth_plane.dot(centre),
+            depth: self.depth_plane.dot(figure.centre.extend(1.0)),
             pixels_per_metre: (figure.scale * self.view.size[1] as f32 / near).min(f32::MAX),
         })
     }

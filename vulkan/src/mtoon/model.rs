@@ -44,6 +44,8 @@ pub(crate) struct Model {
     pub(super) windings: Vec<vrm::Winding>,
     /// The error of each level of detail, in metres.
     pub(super) errors: [f32; LEVELS],
+    /// Of the rest pose.
+    pub(super) centre: glam::Vec3,
     /// The widest outlines, as in [`Draw::outline`].
     pub(super) outline: [f32; 2],
     _pool: DescriptorPool,
@@ -96,6 +98,7 @@ impl Model {
                 source.parts().iter().map(|part| part.winding),
             )),
             errors: detail.errors,
+            centre: detail.centre,
             outline: [0, 1].map(widest),
             _pool: pool,
             _materials: materials,

@@ -62,7 +62,8 @@ impl<'a> Source<'a> {
             self.fetch_roots(rows);
             let outputs = placed.iter_mut().zip(sights.chunks_exact_mut(lenses.len()));
             for (avatar, (placed, sights)) in avatars.zip(outputs) {
-                let mut figure = avatar.instance().is_visible().then(|| Figure::of(&avatar));
+                let mut figure =
+                    avatar.instance().is_visible().then(|| Figure::of(self.model, &avatar));
                 for (sight, lens) in sights.iter_mut().zip(lenses) {
                     let figure = figure.as_mut().filter(|_| lens.view.shows(self.content));
                     *sight = figure.and_then(|figure| lens.see(self.model, &avatar, figure));

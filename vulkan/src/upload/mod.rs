@@ -112,11 +112,11 @@ impl Uploads {
         Ok(true)
     }
 
-    /// Frees what is staged. Returns whether there was anything.
-    pub(crate) fn unstage(&mut self) -> bool {
+    /// Frees what is staged.
+    pub(crate) fn unstage(&mut self) {
         self.models.iter_mut().flat_map(|(_, jobs)| jobs).for_each(Job::unstage);
         self.whole = 0;
-        self.staged.drain(..).count() > 0
+        self.staged.clear();
     }
 
     /// Records what is staged, in a frame that `retired` has counted. Buffers still need a barrier

@@ -148,6 +148,40 @@ fn blended_materials_go_by_queue_within_an_avatar_and_by_distance_between_avatar
 }
 
 #[test]
+fn blended_avatars_stack_alike_at_any_size() {
+    let (back, front) = (squares([toon(RED, 0.5)]), squares([toon(BLUE, 0.5)]));
+    let mut crowd = vrm::Crowd::new();
+    // Its tilt brings its first corner before the other square, but not its centre.
+    let tilted =
+        vrm::Placement { rotation: Quat::from_rotation_y(0.5).into(), ..Default::default() };
+    crowd.spawn(&back, tilted).unwrap();
+    crowd.spawn(&front, vrm::Placement::at([0.0, 0.0, 0.1])).unwrap();
+    let mut stage = Stage::new([64, 64], Output::Srgb);
+    let [large, small] =
+        [2.0, 12.0].map(|height| stage.draw(&[Content::Vrm(&crowd)], stage.flat(height)).centre());
+    assert!(large[2] > large[0] && small == large, "{large:?} and {small:?}");
+}
+
+#[test]
+fn detail_follows_a_scale_below_the_root() {
+    let model = vrm_sample();
+    let hips = model.bone_node(vrm::Bone::Hips).unwrap();
+    let mut stage = Stage::new([512, 512], Output::Srgb);
+    let [plain, enlarged, distant] =
+        [(1.0, 4.0), (8.0, 32.0), (1.0, 32.0)].map(|(scale, height)| {
+            let mut crowd = vrm::Crowd::new();
+            let id = crowd.spawn(&model, vrm::Placement::IDENTITY).unwrap();
+            crowd.avatar_mut(id).unwrap().set_node_scale(hips, [scale; 3]).unwrap();
+            crowd.update(0.0).unwrap();
+            let mut view = stage.flat(height);
+            view.detail_px = 1.0;
+            stage.host().draw([0.0; 4], &[Content::Vrm(&crowd)], &[view]).unwrap().triangles
+        });
+    let least = plain * 9 / 10;
+    assert!(enlarged >= least && distant < least, "{enlarged} and {distant} triangles for {plain}");
+}
+
+#[test]
 fn live2d_avatars_stack_by_depth_and_then_by_age() {
     let models = [[RED, GREEN], [BLUE, WHITE]].map(|colors| {
         let mut collage = Collage::default();
