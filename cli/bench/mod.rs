@@ -186,12 +186,12 @@ fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
         replace_us: frames
             .time_to_replace()
             .map(|time| 1000.0 * milliseconds(time) / workloads.len() as f64),
-        detail: options.has_detail().then(|| detail_figures(&mut workloads)).transpose()?,
+        detail: options.has_detail().then(|| detail_figures(&mut workloads)),
         draw: studio.as_mut().map(Studio::take_figures),
     })
 }
 
-fn detail_figures(workloads: &mut [Box<dyn Workload>]) -> Result<DetailFigures> {
+fn detail_figures(workloads: &mut [Box<dyn Workload>]) -> DetailFigures {
     let mut figures = DetailFigures { allowance: 1.0, ..DetailFigures::default() };
     for workload in workloads {
         figures.allowance = figures.allowance.min(workload.enable_detail().allowance());
@@ -202,7 +202,7 @@ fn detail_figures(workloads: &mut [Box<dyn Workload>]) -> Result<DetailFigures> 
             }
         }
     }
-    Ok(figures)
+    figures
 }
 
 pub(crate) fn milliseconds(duration: Duration) -> f64 {
