@@ -1,0 +1,1 @@
+//! throng's Python extension module.
