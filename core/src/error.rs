@@ -45,6 +45,10 @@ impl Error {
         (value >= 0.0).then_some(()).ok_or(Self::OutOfRange(what))
     }
 
+    pub(crate) fn check_dt(dt: f32) -> Result<(), Self> {
+        Self::check_not_negative("time step", dt)
+    }
+
     pub(crate) fn check_length(expected: usize, found: usize) -> Result<(), Self> {
         (expected == found).then_some(()).ok_or(Self::Length { expected, found })
     }

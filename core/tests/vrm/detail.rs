@@ -193,7 +193,7 @@ fn a_teleport_neither_blows_hanging_hair_nor_turns_an_avatar_inside_out() {
     assert!(furthest(&woken, &from_root(&twins.rated)[1]) < 1e-3);
 
     twins.rated.set().teleport(Placement { scale: [-1.0, 1.0, 1.0], ..far }).unwrap();
-    assert!(twins.rated.get().instance().is_mirrored());
+    assert_eq!(twins.rated.get().palette()[0][0][0], -1.0, "a teleport shows at once");
 }
 
 #[test]

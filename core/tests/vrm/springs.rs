@@ -252,7 +252,6 @@ fn a_mirrored_avatar_is_the_mirror_image() {
     mirrored.run(40, DT);
     let image: Vec<_> = plain.tails().into_iter().map(|tail| tail.with_x(-tail.x)).collect();
     assert!(furthest(&image, &mirrored.tails()) < 1e-4);
-    assert!(mirrored.get().instance().is_mirrored() && !plain.get().instance().is_mirrored());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Controlling one avatar as a whole, and its looks.
 
 use super::{
-    Stage, Tint, check_dt,
+    Stage, Tint,
     stages::Runner,
     state::{AvatarRow, Voice},
 };
@@ -45,14 +45,14 @@ impl<'a> AvatarMut<'a> {
 
     /// Runs a whole frame for this avatar alone, on the calling thread and at full detail.
     pub fn update(&mut self, dt: f32) -> Result<(), Error> {
-        check_dt(dt)?;
+        Error::check_dt(dt)?;
         self.take_turn(None, dt);
         Ok(())
     }
 
     /// The same for one stage, even if it is switched off.
     pub fn run_stage(&mut self, stage: Stage, dt: f32) -> Result<(), Error> {
-        check_dt(dt)?;
+        Error::check_dt(dt)?;
         self.runner.run(&mut self.row, stage, dt);
         Ok(())
     }

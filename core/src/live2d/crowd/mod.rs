@@ -180,7 +180,7 @@ impl Crowd {
         dt: f32,
         control: impl Fn(&mut AvatarMut<'_>) + Sync,
     ) -> Result<(), Error> {
-        check_dt(dt)?;
+        Error::check_dt(dt)?;
         self.environment.begin_frame();
         self.for_each(&|avatar, detail| {
             control(avatar);
@@ -195,7 +195,7 @@ impl Crowd {
     /// # Errors
     /// If `dt` is negative or not finite.
     pub fn animate(&mut self, dt: f32) -> Result<(), Error> {
-        check_dt(dt)?;
+        Error::check_dt(dt)?;
         self.for_each(&|avatar, _| _ = avatar.animate_turn(None, dt));
         Ok(())
     }
@@ -210,7 +210,7 @@ impl Crowd {
     /// # Errors
     /// If `dt` is negative or not finite.
     pub fn run_stage(&mut self, stage: Stage, dt: f32) -> Result<(), Error> {
-        check_dt(dt)?;
+        Error::check_dt(dt)?;
         self.for_each(&|avatar, _| avatar.runner.run(&mut avatar.row, stage, dt));
         Ok(())
     }
@@ -266,10 +266,6 @@ impl std::fmt::Debug for Crowd {
 
 fn new_group(model: &Model) -> (Model, Avatars) {
     (model.clone(), Avatars::new(model))
-}
-
-fn check_dt(dt: f32) -> Result<(), Error> {
-    Error::check_not_negative("time step", dt)
 }
 
 impl Workload for Model {

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::{AvatarMut, Crowd, check_dt, stages::Scratch, state::Avatars, turn::Environment};
+use super::{AvatarMut, Crowd, stages::Scratch, state::Avatars, turn::Environment};
 use crate::{Error, crowd::Share, live2d::Model};
 
 /// Some avatars' part of a frame. Tasks share nothing: they may run on any threads, in any order.
@@ -15,10 +15,11 @@ pub struct Task<'a> {
 }
 
 impl Crowd {
-    /// Gives an [`update`](Self::update) as at most `most` tasks of about equal cost, and leaves it
-    /// to the host to run each. That never touches rayon, and gives the same bits.
+    /// Gives an [`update`](Self::update) as at most `most` tasks, and leaves it to the host to run
+    /// each. That never touches rayon, and gives the same bits.
     ///
-    /// Ask for several tasks per thread, so that none waits long for the last.
+    /// They cost about the same at full detail. Ask for several per thread, and more with detail on,
+    /// so that no thread waits long for the last.
     ///
     /// # Errors
     /// If `dt` is negative or not finite.
@@ -27,7 +28,7 @@ impl Crowd {
         dt: f32,
         most: NonZeroUsize,
     ) -> Result<impl ExactSizeIterator<Item = Task<'_>> + Send, Error> {
-        check_dt(dt)?;
+        Error::check_dt(dt)?;
         let environment = self.environment.begin_frame();
         let shares = self.workers.tasks(&mut self.roster, most);
         Ok(shares.map(move |(share, scratch)| Task { share, dt, environment, scratch }))

@@ -1,7 +1,6 @@
 //! A frame's outputs, for a renderer.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Affine3A;
 
 use super::{Avatar, state::Avatars};
 use crate::{
@@ -28,9 +27,8 @@ pub struct Instance {
     pub time: f64,
     pub(super) is_shown: u8,
     pub(super) is_asleep: u8,
-    is_mirrored: u8,
     has_morphs: u8,
-    padding: [u8; 4],
+    padding: [u8; 5],
 }
 
 impl Default for Instance {
@@ -46,21 +44,10 @@ impl Instance {
         self.is_shown != 0 && self.is_asleep == 0
     }
 
-    /// Whether its placement mirrors it, so that its front faces are clockwise.
-    #[must_use]
-    pub fn is_mirrored(&self) -> bool {
-        self.is_mirrored != 0
-    }
-
     /// Whether any of its morph weights is not 0.
     #[must_use]
     pub fn has_morphs(&self) -> bool {
         self.has_morphs != 0
-    }
-
-    #[inline]
-    pub(super) fn note_root(&mut self, root: &Affine3A) {
-        self.is_mirrored = (root.matrix3.determinant() < 0.0).into();
     }
 
     #[inline]

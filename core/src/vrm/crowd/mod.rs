@@ -165,7 +165,7 @@ impl Crowd {
     /// # Errors
     /// If `dt` is negative or not finite.
     pub fn update(&mut self, dt: f32) -> Result<(), Error> {
-        Error::check_not_negative("time step", dt)?;
+        Error::check_dt(dt)?;
         let job = self.environment.begin_frame(Times::both(dt));
         run(&mut self.workers, &mut self.roster, job, None);
         Ok(())
@@ -183,7 +183,7 @@ impl Crowd {
         dt: f32,
         control: impl Fn(&mut AvatarMut<'_>) + Sync,
     ) -> Result<(), Error> {
-        Error::check_not_negative("time step", dt)?;
+        Error::check_dt(dt)?;
         let job = self.environment.begin_frame(Times::both(dt));
         run(&mut self.workers, &mut self.roster, job, Some(&control));
         Ok(())
@@ -194,7 +194,7 @@ impl Crowd {
     /// # Errors
     /// If `dt` is negative or not finite.
     pub fn run_stage(&mut self, stage: Stage, dt: f32) -> Result<(), Error> {
-        Error::check_not_negative("time step", dt)?;
+        Error::check_dt(dt)?;
         let times = match stage {
             Stage::Pose => Times { pose: dt, springs: 0.0 },
             Stage::Springs => Times { pose: 0.0, springs: dt },

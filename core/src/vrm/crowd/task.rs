@@ -31,7 +31,7 @@ impl Crowd {
         dt: f32,
         most: NonZeroUsize,
     ) -> Result<impl ExactSizeIterator<Item = Task<'_>> + Send, Error> {
-        Error::check_not_negative("time step", dt)?;
+        Error::check_dt(dt)?;
         let job = self.environment.begin_frame(Times::both(dt));
         let shares = self.workers.tasks(&mut self.roster, most);
         Ok(shares.map(move |(share, scratch)| Task { share, job, scratch }))

@@ -113,7 +113,6 @@ impl AvatarMut<'_> {
             Some(from_old) => {
                 let root = root_matrix(rig, placement);
                 let jump = root * from_old;
-                self.row.instance[0].note_root(&root);
                 dispatch!(self.simd.level(), simd => springs::carry(simd, &rig.springs, &to_rows(&jump), self.row.tails));
                 self.row
                     .palette

@@ -7,10 +7,7 @@
 use fearless_simd::Simd;
 use glam::Vec3A;
 
-use super::{
-    Frame, clocks, inputs,
-    pass::{Pass, Swing},
-};
+use super::{Frame, clocks, inputs, pass::Swing};
 use crate::{
     crowd::Key,
     vrm::{crowd::state::FixedStep, kernels::springs},
@@ -20,27 +17,21 @@ use crate::{
 const MOST_STEPS: f64 = 16.0;
 
 impl<S: Simd> Frame<'_, '_, S> {
-    pub(super) fn advance_with_fixed_step(
-        &mut self,
-        dt: f32,
-        key: &Key,
-        fixed: &mut FixedStep,
-    ) -> Pass {
+    pub(super) fn advance_with_fixed_step(&mut self, dt: f32, key: &Key, fixed: &mut FixedStep) {
         let saves_steps = key.steps > 1 && key.seconds > 1.5 * fixed.step;
         if !saves_steps && self.row.state.momentum.is_warm() {
             return self.advance_in_fixed_steps(dt, key, fixed);
         }
         // Taking every step would save nothing at a low rate, so one move stands for them all.
         let steps = (key.seconds / fixed.step).round().clamp(1.0, MOST_STEPS as f32);
-        let pass = self.advance_in_one_step(dt, key, steps as u8);
+        self.advance_in_one_step(dt, key, steps as u8);
         fixed.elapsed = 0.0;
         self.record_bends(fixed);
         self.record_bends(fixed);
         inputs::remember_in(self.row, &mut fixed.last_inputs);
-        pass
     }
 
-    fn advance_in_fixed_steps(&mut self, clips_dt: f32, key: &Key, fixed: &mut FixedStep) -> Pass {
+    fn advance_in_fixed_steps(&mut self, clips_dt: f32, key: &Key, fixed: &mut FixedStep) {
         let rests = self.take_reset();
         let (step, dt) = (f64::from(fixed.step), f64::from(key.seconds));
         let due = if rests { 0.0 } else { ((fixed.elapsed + dt) / step).floor() };
@@ -86,7 +77,6 @@ impl<S: Simd> Frame<'_, '_, S> {
         if rests || dt > 0.0 {
             inputs::remember_in(self.row, &mut fixed.last_inputs);
         }
-        pass
     }
 
     fn record_bends(&self, fixed: &mut FixedStep) {

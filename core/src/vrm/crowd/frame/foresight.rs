@@ -1,6 +1,6 @@
-//! Fetches the rows of the avatars that are about to work.
+//! Fetches what is about to be used, where the CPU would not guess it.
 //!
-//! At low rates those lie scattered among idle ones, where the CPU's own prefetching does not find
+//! At low rates the avatars that work lie scattered among idle ones, where the CPU's own prefetching does not find
 //! them. Fetching a piece during each of the turns before hides most of the wait.
 
 use fearless_simd::Level;
@@ -8,7 +8,10 @@ use fearless_simd::Level;
 use crate::{
     Detail,
     lanes::{CACHE_LINE, prefetch},
-    vrm::crowd::state::{AvatarRow, State},
+    vrm::{
+        crowd::state::{AvatarRow, State},
+        rig::Rig,
+    },
 };
 
 /// How many avatars ahead it looks, and so the pieces of a row.
@@ -51,6 +54,25 @@ impl Foresight {
             }
         }
     }
+}
+
+/// For the first avatar of a model. In a room where all differ, each kernel would otherwise wait in
+/// turn for its own tables.
+pub(super) fn fetch_first(level: Level, rig: &Rig, row: &AvatarRow<'_>) {
+    macro_rules! fetch {
+        ($($table:expr),*) => { $(fetch_all(level, &$table[..]);)* };
+    }
+    let Rig { skeleton, springs, face, .. } = rig;
+    fetch!(row.values, row.nodes, skeleton.linked_rows, skeleton.pivots, skeleton.steps);
+    fetch!(skeleton.shapes, skeleton.links, row.palette, skeleton.copies, skeleton.aims);
+    fetch!(springs.waves, springs.colliders, springs.packs, springs.tests, springs.rows);
+    fetch!(springs.forces, row.tails, row.morphs, row.expressions, face.binds, face.morph_binds);
+}
+
+#[inline(always)]
+fn fetch_all<T>(level: Level, table: &[T]) {
+    let lines = (0..size_of_val(table)).step_by(CACHE_LINE);
+    lines.for_each(|offset| prefetch(level, table.as_ptr().wrapping_byte_add(offset)));
 }
 
 /// One of [`AHEAD`] pieces of the row that lies `rows_on` after `row`.

@@ -110,7 +110,6 @@ pub(super) fn start(
         let mut pass = frame.pose(None, true);
         pass.is_constrained = false;
         frame.run_pass(&pass, Swing::Rest);
-        frame.row.instance[0].note_root(&pass.root);
         frame.express();
     });
 }
@@ -129,22 +128,20 @@ impl<S: Simd> Frame<'_, '_, S> {
     fn simulate(&mut self, dt: f32, key: &Key) {
         let state = &mut *self.row.state;
         state.momentum.begin(key);
-        let pass = match state.extras.as_mut().and_then(|extras| extras.fixed_step.take()) {
+        match state.extras.as_mut().and_then(|extras| extras.fixed_step.take()) {
             None => self.advance_in_one_step(dt, key, key.steps),
             Some(mut fixed) => {
-                let pass = self.advance_with_fixed_step(dt, key, &mut fixed);
+                self.advance_with_fixed_step(dt, key, &mut fixed);
                 self.row.state.extras_mut().fixed_step = Some(fixed);
-                pass
             }
-        };
-        self.row.instance[0].note_root(&pass.root);
+        }
         if key.has_expressions {
             self.express();
         }
     }
 
     /// The springs make one move, which stands for `steps`.
-    fn advance_in_one_step(&mut self, dt: f32, key: &Key, steps: u8) -> Pass {
+    fn advance_in_one_step(&mut self, dt: f32, key: &Key, steps: u8) {
         let (simd, springs) = (self.simd, &self.rig.springs);
         let rests = self.take_reset();
         let swing = self.choose_swing(key, steps, rests);
@@ -165,7 +162,6 @@ impl<S: Simd> Frame<'_, '_, S> {
             springs::follow(simd, springs, self.row.palette, self.row.tails);
             self.row.state.momentum.follow(steps);
         }
-        pass
     }
 
     /// What the springs do, after going to rest if they do that.

@@ -3,7 +3,10 @@
 use fearless_simd::{Simd, dispatch};
 use glam::Vec3A;
 
-use super::{Frame, Job, Scratch, clocks, foresight::Foresight};
+use super::{
+    Frame, Job, Scratch, clocks,
+    foresight::{Foresight, fetch_first},
+};
 use crate::{
     crowd::{Bulk, Key, Turn},
     vrm::{
@@ -31,7 +34,11 @@ pub(in crate::vrm::crowd) fn advance(
     scratch.fit(rig, environment);
     scratch.watch.set_running(environment.is_profiling);
     let mut foresight = Foresight::default();
+    let mut is_first = true;
     while let Some(row) = run.next() {
+        if std::mem::take(&mut is_first) && job.detail.is_none() {
+            fetch_first(environment.simd.level(), rig, &row);
+        }
         if let Some(detail) = job.detail {
             foresight.fetch(environment.simd.level(), detail, &row, run.state);
         }
@@ -100,7 +107,6 @@ impl<S: Simd> Frame<'_, '_, S> {
         let row = &mut *self.row;
         let root = root_matrix(self.rig, row.state.placement);
         blend::palettes(self.simd, &root, row.key_palette, share, row.palette);
-        row.instance[0].note_root(&root);
         if row.state.blends_morphs {
             blend::weights(row.key_morphs, share, row.morphs);
             row.instance[0].note_morphs(row.morphs);
