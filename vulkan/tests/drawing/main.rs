@@ -2,6 +2,7 @@
 
 mod blend_modes;
 mod crowds;
+mod detail;
 mod live2d;
 mod memory;
 mod models;

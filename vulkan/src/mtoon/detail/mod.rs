@@ -2,21 +2,20 @@
 //!
 //! A level is another range of indices over the same vertices, so skins and morphs carry over.
 
-use std::{f32::consts::SQRT_2, iter, mem::offset_of, ops::Range};
+mod order;
+mod simplifier;
+
+use std::{f32::consts::SQRT_2, iter, ops::Range};
 
 use glam::Vec3;
-use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rayon::prelude::*;
-use throng_core::vrm::{AlphaMode, Model, Part, Vertex};
+use throng_core::vrm::{AlphaMode, Model};
+
+use self::{order::Order, simplifier::Simplifier};
 
 pub(super) const LEVELS: usize = 12;
 /// The error of level 1, as a share of the model's size. It doubles every second level.
 const FIRST_ERROR: f32 = 1.0 / 1600.0;
-/// How much a change of the normal counts. Without it, toon shading's edges wander.
-const NORMAL_WEIGHT: f32 = 0.25;
-
-/// How many more vertices may be shaded, to draw outer triangles first and so shade fewer pixels.
-const CACHE_LOSS: f32 = 1.05;
 
 /// A part's indices at each level, from full detail on.
 pub(super) type Levels = [Range<u32>; LEVELS];
@@ -74,43 +73,20 @@ impl Detail {
 
 /// For each part, its triangles within each error.
 fn coarsen(model: &Model, errors: &[f32]) -> Vec<Vec<Vec<u32>>> {
-    const STRIDE: usize = size_of::<Vertex>();
     let geometry = model.geometry();
-    let vertices = geometry.vertices();
-    let normals: Vec<f32> = vertices.iter().flat_map(|vertex| vertex.normal).collect();
-    let unlocked = vec![false; vertices.len()];
-    let within = |part: &Part, error: f32| {
+    let (simplifier, order) = (Simplifier::new(geometry), Order::new(geometry));
+    let levels: Vec<_> = errors.iter().map(|&error| simplifier.within(error)).collect();
+    let parts = geometry.parts().par_iter().map(|part| {
         let Range { start, end } = part.third_person;
-        let indices =
-            geometry.indices().get(start as usize..end as usize).filter(|_| start < end)?;
-        let positions = VertexDataAdapter::new(
-            bytemuck::cast_slice(vertices),
-            STRIDE,
-            offset_of!(Vertex, position),
-        );
-        let positions = positions.ok()?;
-        let mut kept = meshopt::simplify_with_attributes_and_locks(
-            indices,
-            &positions,
-            &normals,
-            &[NORMAL_WEIGHT; 3],
-            size_of::<[f32; 3]>(),
-            &unlocked,
-            0,
-            error,
-            SimplifyOptions::ErrorAbsolute | SimplifyOptions::Sparse,
-            None,
-        );
-        // Only blending depends on the order of triangles.
-        if model.materials()[part.material].alpha_mode != AlphaMode::Blend {
-            meshopt::optimize_vertex_cache_in_place(&mut kept, vertices.len());
-            meshopt::optimize_overdraw_in_place(&mut kept, &positions, CACHE_LOSS);
-        }
-        Some(kept)
-    };
-    geometry
-        .parts()
-        .par_iter()
-        .map(|part| errors.par_iter().filter_map(|&error| within(part, error)).collect())
-        .collect()
+        let is_blended = model.materials()[part.material].alpha_mode == AlphaMode::Blend;
+        let levels = levels.par_iter().filter(|_| start < end).map(|simplify| {
+            let mut kept = simplify(&geometry.indices()[start as usize..end as usize]);
+            if !is_blended {
+                order.optimize(&mut kept);
+            }
+            kept
+        });
+        levels.collect()
+    });
+    parts.collect()
 }
