@@ -7,8 +7,8 @@ pub mod vrm;
 
 mod archive;
 mod audio;
-mod jpeg;
+mod images;
 
-pub use archive::zip;
+pub use archive::{zip, zip_with_unicode_paths};
 pub use audio::voice;
-pub use jpeg::jpeg;
+pub use images::{jpeg, lossy_webp};
