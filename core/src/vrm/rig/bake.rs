@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use crate::{
     Fault,
     lanes::{LANES, QuatLanes},
-    vrm::format::{Budget, Track},
+    vrm::format::{Animation, Budget, Property, Track},
 };
 
 /// Between unit quaternions, which is half the angle in radians.
@@ -40,17 +40,36 @@ impl Keys {
         keys.map(|key| Vec3::from_slice(&key[first_column..]).distance(point)).fold(0.0, f32::max)
     }
 
+    /// Refuses animations that cannot fit, in a fraction of the time and memory that baking them
+    /// takes. Their keys have that many `rows`, and follow the tracks that pass `is_followed`.
+    pub(super) fn afford<'a>(
+        animations: impl Iterator<Item = &'a Animation>,
+        rows: usize,
+        is_followed: impl Fn(&Track) -> bool,
+        budget: &Budget,
+    ) -> Result<(), Fault> {
+        let mut bytes = 0_u64;
+        for animation in animations {
+            let tracks = || animation.tracks.iter().filter(|track| is_followed(track));
+            let width = tracks().filter(|track| track.property != Property::Rotation).count();
+            let key_bytes = (rows * size_of::<QuatLanes>() + width * size_of::<f32>()) as u64;
+            let with = |keys: usize| bytes.saturating_add(key_bytes.saturating_mul(keys as u64));
+            let knots = knots(animation);
+            // This bounds the time that counting takes.
+            budget.afford(with(knots.len()))?;
+            bytes = with(least_keys(&knots, tracks()));
+            budget.afford(bytes)?;
+        }
+        Ok(())
+    }
+
     /// `sample` gives the key at a time, or just before it. It changes course only at the tracks' times.
-    pub(super) fn bake<'a>(
-        tracks: impl Iterator<Item = &'a Track>,
+    pub(super) fn bake(
+        animation: &Animation,
         sample: impl Fn(f32, bool) -> Key,
         budget: &Budget,
     ) -> Result<Self, Fault> {
-        let mut knots: Vec<f32> =
-            tracks.flat_map(|track| &track.times).map(|time| time.max(0.0)).chain([0.0]).collect();
-        knots.sort_unstable_by(f32::total_cmp);
-        knots.dedup();
-
+        let knots = knots(animation);
         let first = sample(0.0, false);
         let (rows, width) = (first.rotations.len().div_ceil(LANES), first.values.len());
         budget.spend::<QuatLanes>(rows.saturating_mul(knots.len()))?;
@@ -73,6 +92,39 @@ impl Keys {
     pub(crate) fn duration(&self) -> f32 {
         self.times[self.times.len() - 1]
     }
+}
+
+/// The times of all keys, from 0 on.
+fn knots(animation: &Animation) -> Vec<f32> {
+    let times = animation.tracks.iter().flat_map(|track| &track.times);
+    let mut knots: Vec<f32> = times.map(|time| time.max(0.0)).chain([0.0]).collect();
+    // Each track is a sorted run, which the stable sort merges.
+    knots.sort_by(f32::total_cmp);
+    knots.dedup();
+    knots
+}
+
+/// About how many keys [`Baker`] makes, judged by how much each track bends.
+fn least_keys<'a>(knots: &[f32], tracks: impl Iterator<Item = &'a Track>) -> usize {
+    let mut per_second = vec![0.0_f32; knots.len()];
+    for track in tracks {
+        let is_rotation = track.property == Property::Rotation;
+        let tolerance = if is_rotation { ROTATION_TOLERANCE } else { VALUE_TOLERANCE };
+        for (key, times) in track.times.windows(2).enumerate() {
+            let lerps = track.lerps_after(key, tolerance);
+            if lerps > 1.0 {
+                let [first, end] =
+                    [0, 1].map(|side| knots.partition_point(|&knot| knot < times[side]));
+                let rate = lerps / (times[1] - times[0]);
+                per_second[first..end].iter_mut().for_each(|most| *most = most.max(rate));
+            }
+        }
+    }
+    let keys = |(ends, rate): (&[f32], f32)| {
+        let lerps = ((ends[1] - ends[0]) * rate).ceil() as usize;
+        lerps.min(1 << MOST_HALVINGS).next_power_of_two()
+    };
+    1 + knots.windows(2).zip(per_second).map(keys).sum::<usize>()
 }
 
 struct Baker<'a, F> {

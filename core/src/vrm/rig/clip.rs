@@ -60,14 +60,9 @@ pub(crate) fn own_clips(
     rig: &Rig,
     limits: &Limits,
 ) -> Result<Vec<BakedClip>, Fault> {
-    let budget = Budget::new(limits);
-    model
-        .document
-        .assets
-        .animations
-        .iter()
-        .map(|animation| own_clip(animation, rig, &budget))
-        .collect()
+    let (animations, budget) = (&model.document.assets.animations, Budget::new(limits));
+    Keys::afford(animations.iter(), rig.skeleton.input_rows, |_| true, &budget)?;
+    animations.iter().map(|animation| own_clip(animation, rig, &budget)).collect()
 }
 
 fn own_clip(animation: &Animation, rig: &Rig, budget: &Budget) -> Result<BakedClip, Fault> {
@@ -116,7 +111,7 @@ fn own_clip(animation: &Animation, rig: &Rig, budget: &Budget) -> Result<BakedCl
         });
         key
     };
-    let keys = Keys::bake(animation.tracks.iter(), sample, budget)?;
+    let keys = Keys::bake(animation, sample, budget)?;
     Ok(BakedClip {
         name: animation.name.clone(),
         travel: shifts.iter().map(|&column| keys.furthest_from(Vec3::ZERO, column)).sum(),

@@ -1,6 +1,6 @@
 //! Humanoid clips in terms that fit any model: normalized rotations, and the hips by their height.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{Affine3A, Quat, Vec3, Vec4Swizzles};
 
@@ -24,7 +24,19 @@ pub(crate) fn humanoid_clips(
 ) -> Result<Vec<BakedClip>, Fault> {
     let source = Source::new(motion);
     let animations = motion.animations.iter().filter(|animation| !animation.tracks.is_empty());
-    animations.take(count).map(|animation| source.bake(animation, budget, report)).collect()
+    let (animations, followed) = (animations.take(count), followed(motion));
+    let is_followed = |track: &Track| followed.contains(&(track.node, track.property));
+    Keys::afford(animations.clone(), BONE_ROWS, is_followed, budget)?;
+    animations.map(|animation| source.bake(animation, budget, report)).collect()
+}
+
+/// The nodes and properties that a humanoid clip takes from its file.
+fn followed(motion: &Motion) -> HashSet<(usize, Property)> {
+    let turned = motion.bones.iter().map(|(_, node)| node).chain(motion.gaze);
+    let moved =
+        motion.expressions.iter().map(|&(_, node)| node).chain(motion.bones.node(Bone::Hips));
+    let turned = turned.map(|node| (node, Property::Rotation));
+    turned.chain(moved.map(|node| (node, Property::Translation))).collect()
 }
 
 /// The skeleton that the clips were made on, turned to face +Z.
@@ -155,7 +167,7 @@ impl<'a> Source<'a> {
             key.values.extend(expressions.iter().map(|(_, track)| track.sample(time, before).x));
             key
         };
-        let mut keys = Keys::bake(animation.tracks.iter(), sample, budget)?;
+        let mut keys = Keys::bake(animation, sample, budget)?;
         if hips.is_some() {
             for (rotations, values) in
                 keys.rotations.chunks(keys.rows).zip(keys.values.chunks_mut(keys.width))

@@ -142,6 +142,26 @@ impl<'a> Data<'a> {
         Ok(deltas)
     }
 
+    /// How many [`deltas`](Self::deltas) are stored, without decoding any.
+    pub(super) fn count_deltas(&self, index: Index<Accessor>) -> Result<usize, Fault> {
+        let reader = self.reader(index, [0.0; 3], |number| number as f32)?;
+        let layout = match *reader.accessor {
+            Accessor { buffer_view: Some(view), byte_offset, count, .. } => {
+                reader.layout(view, byte_offset, count)
+            }
+            Accessor { sparse: Some(Sparse { ref values, count, .. }), .. } => {
+                reader.layout(values.buffer_view, Some(values.byte_offset), count)
+            }
+            _ => return Ok(0),
+        };
+        // Exporters that mirror an axis write negative zeros.
+        let is_zero = |bytes: &[u8]| match reader.component {
+            ComponentType::F32 => bytes.as_chunks().0.iter().all(|&n| f32::from_le_bytes(n) == 0.0),
+            _ => bytes.iter().all(|&byte| byte == 0),
+        };
+        Ok(self.elements(layout, &reader)?.filter(|bytes| !is_zero(bytes)).count())
+    }
+
     fn reader<T: Copy + Default, F, const N: usize>(
         &self,
         index: Index<Accessor>,

@@ -67,6 +67,39 @@ impl Track {
         }
     }
 
+    /// About how many lerps it takes, at the least, to stay within `tolerance` of the way from a key
+    /// to the next. For what is no rotation, that is a share of the value's size if it is above 1.
+    pub(crate) fn lerps_after(&self, key: usize, tolerance: f32) -> f32 {
+        let is_rotation = self.property == Property::Rotation;
+        match self.interpolation {
+            Interpolation::Linear if is_rotation => {
+                let cosine = unit(self.values[key]).dot(unit(self.values[key + 1])).abs();
+                // At a quarter of an arc of the angle θ, a lerp is off by θ³ / 64.
+                cosine.min(1.0).acos() / (64.0 * tolerance).cbrt()
+            }
+            Interpolation::Step | Interpolation::Linear => 1.0,
+            Interpolation::Cubic => {
+                let span = self.times[key + 1] - self.times[key];
+                let [from, leaving, arriving, to] =
+                    [1, 2, 3, 4].map(|at| self.values[3 * key + at]);
+                let bend = |end: Vec4, near: Vec4, far: Vec4| {
+                    let bend = 6.0 * (to - from) - (4.0 * near + 2.0 * far) * span;
+                    match is_rotation {
+                        true => bend.reject_from(end).length() / end.length(),
+                        false => {
+                            bend.abs().max_element()
+                                / from.abs().max(to.abs()).max_element().max(1.0)
+                        }
+                    }
+                };
+                // At a quarter of a curve, a lerp is off by 3/32 of its second derivative. That is
+                // greatest at an end, and so much less elsewhere that half as many lerps may do.
+                let greatest = bend(from, leaving, arriving).max(bend(to, arriving, leaving));
+                0.5 * (3.0 / 32.0 * greatest / tolerance).sqrt()
+            }
+        }
+    }
+
     /// Whether it only repeats a rest transform, as exporters write for every node that they bake.
     pub(crate) fn stays_at(&self, rest: &Transform) -> bool {
         const ROUNDING: f32 = 1e-5;

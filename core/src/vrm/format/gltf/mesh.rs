@@ -47,7 +47,7 @@ struct MeshHead {
 impl Gltf<'_> {
     /// The meshes. A primitive that is unusable is left out, unless that leaves nothing to show.
     pub(crate) fn meshes(&mut self, report: &mut Report) -> Result<Vec<Mesh>, Fault> {
-        self.data.budget.afford(self.declared.mesh_bytes)?;
+        self.declared.afford_meshes(&self.data)?;
         let (mut meshes, mut faults) = (Vec::new(), Vec::new());
         for (index, value) in
             self.take_list("meshes", "the number of meshes")?.into_iter().enumerate()
