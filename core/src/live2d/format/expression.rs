@@ -4,8 +4,13 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::{Generation, Number, fade_milliseconds, fade_seconds, keys::read_cubism3, parse_json};
-use crate::load::{Fault, Report, json};
+use super::{
+    Generation, Number, fade_milliseconds, fade_seconds,
+    keys::read_cubism3,
+    mandatory::{IGNORED, Mandatory},
+    parse_json, read_members,
+};
+use crate::load::{Fault, Report};
 
 pub(crate) struct Expression {
     pub(crate) generation: Generation,
@@ -22,6 +27,11 @@ pub(crate) enum Change {
     Overwrite(f32),
 }
 
+const MANDATORY: &[Mandatory] = &[
+    Mandatory { path: &["Parameters", "[]"], members: &["Value"], repair: IGNORED },
+    Mandatory { path: &["params", "[]"], members: &["val"], repair: IGNORED },
+];
+
 pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Expression, Fault> {
     let value = parse_json(bytes, report)?;
     // A neutral expression lists nothing, and is known by its type or its fades.
@@ -35,8 +45,8 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Expression, Faul
     );
     let neutral = neutral.filter(|_| !is_other);
     match Generation::of(&value, &["Parameters"], &["params"]).or(neutral) {
-        Some(Generation::Cubism3) => Ok(read_cubism3::<Cubism3>(value, report)?.into()),
-        Some(Generation::Cubism2) => Ok(json::read::<Cubism2>(value, "", report)?.into()),
+        Some(Generation::Cubism3) => Ok(read_cubism3::<Cubism3>(value, MANDATORY, report)?.into()),
+        Some(Generation::Cubism2) => Ok(read_members::<Cubism2>(value, MANDATORY, report)?.into()),
         None => Err(Fault::WrongKind("a Live2D expression")),
     }
 }

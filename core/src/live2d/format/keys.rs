@@ -3,7 +3,8 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::load::{Fault, Report, json};
+use super::{Mandatory, read_members};
+use crate::load::{Fault, Report};
 
 const KEYS: &str = "Acceleration Angle AreBeziersRestricted Blend Curves Default Delay Destination \
     DisplayInfo Duration Expressions FadeInTime FadeOutTime File Fps Groups HitAreas Id Ids Input \
@@ -14,10 +15,11 @@ const KEYS: &str = "Acceleration Angle AreBeziersRestricted Blend Curves Default
 /// Reads a Cubism 3 file. Such a key would otherwise pass for an unknown one, and be lost in silence.
 pub(super) fn read_cubism3<T: DeserializeOwned>(
     mut value: Value,
+    mandatory: &[Mandatory],
     report: &mut Report,
 ) -> Result<T, Fault> {
     respell(&mut value, &KEYS.split(' ').collect::<Vec<_>>(), report);
-    json::read(value, "", report)
+    read_members(value, mandatory, report)
 }
 
 /// The limit on nesting bounds the recursion.

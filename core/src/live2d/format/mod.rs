@@ -4,6 +4,7 @@
 pub(super) mod expression;
 mod keys;
 pub(super) mod labels;
+mod mandatory;
 pub(super) mod moc;
 mod moc2;
 mod moc3;
@@ -14,7 +15,11 @@ pub(super) mod physics;
 pub(super) mod pose;
 pub(super) mod settings;
 
-use serde::{Deserialize, Deserializer, de::Error};
+use mandatory::{Mandatory, warn_of_missing};
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, Error},
+};
 use serde_json::Value;
 
 use crate::load::{Fault, Report, json};
@@ -80,6 +85,15 @@ fn parse_json(bytes: &[u8], report: &mut Report) -> Result<Value, Fault> {
     let mut value = json::parse(bytes, report)?;
     drop_blanks(&mut value);
     Ok(value)
+}
+
+fn read_members<T: DeserializeOwned>(
+    value: Value,
+    mandatory: &[Mandatory],
+    report: &mut Report,
+) -> Result<T, Fault> {
+    warn_of_missing(&value, mandatory, report);
+    json::read(value, "", report)
 }
 
 /// A fade time in seconds. A negative one stands for none given.

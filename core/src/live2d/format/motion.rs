@@ -2,7 +2,12 @@
 
 use serde::Deserialize;
 
-use super::{Generation, Number, fade_seconds, keys::read_cubism3, mtn, parse_json};
+use super::{
+    Generation, Number, fade_seconds,
+    keys::read_cubism3,
+    mandatory::{Mandatory, ZERO},
+    mtn, parse_json,
+};
 use crate::load::{Fault, Report, text};
 
 /// Times are in seconds.
@@ -61,6 +66,15 @@ pub(crate) enum Path {
 
 pub(crate) const DEFAULT_FPS: f64 = 30.0;
 
+const MANDATORY: &[Mandatory] = &[
+    Mandatory {
+        path: &["Meta"],
+        members: &["Duration"],
+        repair: "the motion ends at its last key",
+    },
+    Mandatory { path: &["UserData", "[]"], members: &["Time"], repair: ZERO },
+];
+
 pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Motion, Fault> {
     let text = text::decode(bytes, report);
     let text = text.trim_start_matches('\u{feff}');
@@ -71,7 +85,7 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Motion, Fault> {
     if value.get("Curves").is_none() && value.pointer("/Meta/Duration").is_none() {
         return Err(Fault::WrongKind(KIND));
     }
-    Ok(read_cubism3::<File>(value, report)?.lower(report))
+    Ok(read_cubism3::<File>(value, MANDATORY, report)?.lower(report))
 }
 
 pub(super) const KIND: &str = "a Live2D motion (motion3.json or .mtn)";

@@ -2,20 +2,47 @@
 
 use serde::Deserialize;
 
-use super::{Generation, Number, keys::read_cubism3, parse_json};
-use crate::load::{Fault, Report, json};
+use super::{
+    Generation, Number,
+    keys::read_cubism3,
+    mandatory::{IGNORED, Mandatory, ZERO},
+    parse_json, read_members,
+};
+use crate::load::{Fault, Report};
 
 pub(crate) enum Physics {
     Chains(Chains),
     Pendulums(Vec<Pendulum>),
 }
 
+/// The rig warns of the others, since it cannot use their 0.
+const MANDATORY: &[Mandatory] = &[
+    zero_without(&["PhysicsSettings", "[]", "Input", "[]"], &["Weight"]),
+    zero_without(&["PhysicsSettings", "[]", "Output", "[]"], &["Scale", "Weight"]),
+    zero_without(&["PhysicsSettings", "[]", "Vertices", "[]"], PARTICLE),
+    zero_without(&["PhysicsSettings", "[]", "Normalization", "Position"], EXTENT),
+    zero_without(&["PhysicsSettings", "[]", "Normalization", "Angle"], EXTENT),
+    zero_without(&["physics_hair", "[]", "setup"], &["regist"]),
+    zero_without(SOURCES, &["scale", "weight"]),
+    zero_without(TARGETS, &["scale", "weight"]),
+    Mandatory { path: SOURCES, members: &["ptype"], repair: IGNORED },
+    Mandatory { path: TARGETS, members: &["ptype"], repair: IGNORED },
+];
+const PARTICLE: &[&str] = &["Mobility", "Delay", "Acceleration", "Radius"];
+const EXTENT: &[&str] = &["Minimum", "Default", "Maximum"];
+const SOURCES: &[&str] = &["physics_hair", "[]", "src", "[]"];
+const TARGETS: &[&str] = &["physics_hair", "[]", "targets", "[]"];
+
+const fn zero_without(path: &'static [&str], members: &'static [&str]) -> Mandatory {
+    Mandatory { path, members, repair: ZERO }
+}
+
 pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Physics, Fault> {
     let value = parse_json(bytes, report)?;
     match Generation::of(&value, &["PhysicsSettings"], &["physics_hair"]) {
-        Some(Generation::Cubism3) => read_cubism3(value, report).map(Physics::Chains),
+        Some(Generation::Cubism3) => read_cubism3(value, MANDATORY, report).map(Physics::Chains),
         Some(Generation::Cubism2) => {
-            Ok(Physics::Pendulums(json::read::<Cubism2>(value, "", report)?.physics_hair))
+            Ok(Physics::Pendulums(read_members::<Cubism2>(value, MANDATORY, report)?.physics_hair))
         }
         None => Err(Fault::WrongKind("Live2D physics")),
     }

@@ -94,8 +94,8 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Settings, Fault>
     }
     let value = parse_json(bytes, report)?;
     let mut settings = match Generation::of(&value, &["FileReferences"], &["model"]) {
-        Some(Generation::Cubism3) => Settings::from(read_cubism3::<Cubism3>(value, report)?),
-        Some(Generation::Cubism2) => Settings::from(json::read::<Cubism2>(value, "", report)?),
+        Some(Generation::Cubism3) => Settings::from(read_cubism3::<Cubism3>(value, &[], report)?),
+        Some(Generation::Cubism2) => json::read::<Cubism2>(value, "", report)?.lower(report),
         None => return Err(Fault::WrongKind(KIND)),
     };
     moc::ensure(!settings.moc.is_empty(), "top level", "no moc file is named")?;
@@ -214,24 +214,33 @@ struct InitialValue {
     value: Option<Number>,
 }
 
-impl From<Cubism2> for Settings {
-    fn from(file: Cubism2) -> Self {
-        let values = |spellings: [Vec<InitialValue>; 2]| {
-            let entries = spellings.into_iter().flatten();
-            entries.filter_map(|entry| Some((entry.id, entry.value?.0))).collect()
+impl Cubism2 {
+    fn lower(self, report: &mut Report) -> Settings {
+        let mut values = |spellings: [Vec<InitialValue>; 2]| {
+            let entries =
+                spellings.into_iter().flatten().filter_map(|InitialValue { id, value }| {
+                    if value.is_none() {
+                        report.warn(
+                            format_args!("initial value of {id:?}"),
+                            "it is missing; the entry is ignored",
+                        );
+                    }
+                    Some((id, value?.0))
+                });
+            entries.collect()
         };
-        Self {
-            moc: file.model,
-            textures: file.textures.0,
-            physics: file.physics,
-            pose: file.pose,
-            expressions: file.expressions,
-            motions: file.motions,
-            hit_areas: file.hit_areas,
-            layout: file.layout,
-            initial_parameters: values([file.init_param, file.init_params]),
-            initial_opacities: values([file.init_parts_visible, file.init_opacities]),
-            ..Self::default()
+        Settings {
+            moc: self.model,
+            textures: self.textures.0,
+            physics: self.physics,
+            pose: self.pose,
+            expressions: self.expressions,
+            motions: self.motions,
+            hit_areas: self.hit_areas,
+            layout: self.layout,
+            initial_parameters: values([self.init_param, self.init_params]),
+            initial_opacities: values([self.init_parts_visible, self.init_opacities]),
+            ..Settings::default()
         }
     }
 }
