@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::{HashMap, HashSet, VecDeque},
+    collections::{BTreeSet, HashMap, HashSet},
     fmt::Display,
     io::{self, ErrorKind},
 };
@@ -160,8 +160,13 @@ impl<'a> Files<'a> {
         skips: impl Fn(&str) -> bool,
     ) -> (Vec<String>, usize) {
         let (mut files, mut met) = (Vec::new(), 0);
-        let mut pending = VecDeque::from([(self.folder.clone(), 0)]);
-        while let Some((folder, level)) = pending.pop_front().filter(|_| met <= most) {
+        // Links come last, so that a folder goes by its own name if it can.
+        let mut pending = BTreeSet::from([(false, 0, self.folder.clone())]);
+        let mut seen = HashSet::new();
+        while let Some((_, level, folder)) = pending.pop_first().filter(|_| met <= most) {
+            if self.source.real_path(&folder).is_some_and(|real| !seen.insert(real)) {
+                continue;
+            }
             let names = self.source.list(&folder);
             met += names.len();
             let shown = names.iter().filter(|name| !name.starts_with('.') && *name != "__MACOSX/");
@@ -170,11 +175,25 @@ impl<'a> Files<'a> {
             if level == 0 || !paths.iter().any(|path| skips(path)) {
                 files.extend(paths);
                 let lower = folders.into_iter().filter(|_| level < depth);
-                pending.extend(lower.map(|folder| (folder, level + 1)));
+                pending.extend(lower.map(|folder| (self.is_linked(&folder), level + 1, folder)));
             }
         }
         files.sort_unstable();
         (files, met)
+    }
+
+    /// Keeps one of the paths to each file: its own, if that is among them.
+    pub(super) fn drop_aliases(&self, paths: &mut Vec<String>) {
+        let mut seen = HashSet::new();
+        paths.sort_by_cached_key(|path| self.is_linked(path));
+        paths.retain(|path| self.source.real_path(path).is_none_or(|real| seen.insert(real)));
+    }
+
+    /// Whether a link lies on the way from the model's folder down to `path`.
+    fn is_linked(&self, path: &str) -> bool {
+        let plain =
+            self.source.real_path(&self.folder).map(|top| top.join(&path[self.folder.len()..]));
+        self.source.real_path(path) != plain
     }
 
     pub(super) fn path(&self, reference: &str) -> Result<String, Fault> {

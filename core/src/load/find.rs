@@ -82,6 +82,7 @@ impl Wanted {
             let mut found = paths.clone();
             found.retain(|path| search.is(self, path, naming));
             files.limits.check_parsed_size(search.parsed_bytes)?;
+            files.drop_aliases(&mut found);
             if found.len() > 1 {
                 return Err(Fault::Several(found));
             }

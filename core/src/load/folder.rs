@@ -108,6 +108,10 @@ impl Source for Folder {
         entries.map(|entry| self.name_of(&entry, folder)).collect()
     }
 
+    fn real_path(&self, path: &str) -> Option<PathBuf> {
+        self.locate(path).and_then(fs::canonicalize).ok()
+    }
+
     fn name(&self, path: &str) -> String {
         let place = if path.is_empty() { self.path.clone() } else { self.path.join(path) };
         place.display().to_string()

@@ -4,6 +4,7 @@ use std::{
     collections::BTreeMap,
     io::{self, Read},
     ops::Bound,
+    path::PathBuf,
 };
 
 use super::{Fault, Limits};
@@ -30,6 +31,12 @@ pub trait Source {
     /// in another letter case or encoding.
     fn list(&self, _folder: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Where the file or folder at `path` lies, with every link followed. With it, a model that
+    /// several paths lead to is found once.
+    fn real_path(&self, _path: &str) -> Option<PathBuf> {
+        None
     }
 
     /// What errors and warnings call the file at `path`.
