@@ -134,3 +134,27 @@ fn a_bulk_setter_changes_all_avatars_or_none() {
         [Ok(5.0), Ok(30.0)]
     );
 }
+
+#[test]
+fn a_placement_changes_nothing_but_where_an_avatar_is() {
+    for model in both_samples() {
+        let [mut still, mut moved] = [(); 2].map(|()| {
+            let mut solo = Solo::new(&model);
+            solo.control().play(model.motion("Idle", 0).unwrap(), Play::looped()).unwrap();
+            solo
+        });
+        for frame in 1..40_u8 {
+            let step = f32::from(frame);
+            let placement = Placement::at([step * step, -step]).scaled(0.25 * step).rotated(step);
+            moved
+                .control()
+                .set_placement(if frame % 3 == 0 { placement.mirrored() } else { placement })
+                .unwrap();
+            let (still, moved) = (still.run(1).read(), moved.run(1).read());
+            assert_eq!(
+                (moved.parameters(), moved.vertices()),
+                (still.parameters(), still.vertices())
+            );
+        }
+    }
+}

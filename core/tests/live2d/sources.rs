@@ -191,6 +191,61 @@ fn unlisted_motions_and_expressions_are_listed_and_can_be_loaded() {
     assert!(model.expression("angry").is_some());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_repeats_neither_the_model_nor_its_unlisted_motions() {
+    let mut files = avatar();
+    let motion = file(&mut files, "Wave.motion3.json").clone();
+    files.push(("motions/bow.motion3.json".into(), motion));
+    let desk = TempDir::new().unwrap();
+    write(&desk.path().join("hero"), &files);
+    for (link, target) in [("current", "hero"), ("hero/anim", "motions")] {
+        std::os::unix::fs::symlink(target, desk.path().join(link)).unwrap();
+    }
+    let model = Model::open(desk.path()).unwrap();
+    let bow = desk.path().join("hero/motions/bow.motion3.json");
+    assert_eq!(model.unlisted_motions(), [bow.to_str().unwrap()]);
+}
+
+#[test]
+fn a_missing_mandatory_member_is_named_once() {
+    let chain = "/PhysicsSettings/1";
+    let new = [
+        ("model.physics3.json", chain, "/Input/2/Weight"),
+        ("model.physics3.json", chain, "/Output/0/Scale"),
+        ("model.physics3.json", chain, "/Vertices/1/Radius"),
+        ("model.physics3.json", chain, "/Normalization/Angle/Maximum"),
+        ("shy.exp3.json", "/Parameters/1", "/Value"),
+        ("Wave.motion3.json", "/Meta", "/Duration"),
+        ("Wave.motion3.json", "/UserData/0", "/Time"),
+    ];
+    let old = [
+        ("physics.json", "/physics_hair/0", "/setup/regist"),
+        ("physics.json", "/physics_hair/0", "/src/1/scale"),
+        ("physics.json", "/physics_hair/1", "/targets/0/ptype"),
+        ("shy.exp.json", "/params/0", "/val"),
+    ];
+    for (original, cases) in [(avatar(), &new[..]), (avatar_cubism2(), &old)] {
+        for (path, object, member) in cases {
+            let pointer = format!("{object}{member}");
+            for absent in [Value::Null, json!("")] {
+                let mut files = original.clone();
+                edit_json(&mut files, path, |json| *json.pointer_mut(&pointer).unwrap() = absent);
+                let model = load(files);
+                let [warning] = model.warnings() else {
+                    panic!("{pointer}: {:?}", model.warnings())
+                };
+                let place = warning.place.replace(['.', '['], "/").replace(']', "");
+                assert_eq!((&*warning.file, &*place), (*path, &pointer[1..]));
+                assert!(warning.problem.starts_with("it is missing; "), "{warning}");
+            }
+        }
+    }
+    let mut files = avatar_cubism2();
+    edit_json(&mut files, SETTINGS, |json| json["init_param"] = json!([{"id": "PARAM_CHEEK"}]));
+    assert_eq!(load(files).warnings()[0].place, r#"initial value of "PARAM_CHEEK""#);
+}
+
 #[test]
 fn costumes_share_files_only_within_the_root() {
     let mut files = below("hero", avatar());

@@ -282,3 +282,18 @@ fn a_packed_view_that_is_damaged_is_never_misread() {
         assert!(error(&glb.bytes()).starts_with("bad.vrm: bufferViews[1]: it cannot be unpacked"));
     }
 }
+
+#[test]
+fn a_lossy_webp_keeps_its_colours_and_its_alpha() {
+    let mut glb = triangle();
+    glb.json["images"][0] = json!({"bufferView": glb.view(&throng_samples::lossy_webp())});
+    let pixels = load(&glb).images()[0].as_ref().unwrap().decode().unwrap();
+    assert_eq!(pixels.size, [16, 16]);
+    for (pixel, expected) in [(17, [200, 60, 40, 255]), (238, [40, 90, 200, 128])] {
+        let found = &pixels.rgba[4 * pixel..][..4];
+        assert!(
+            found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 3),
+            "{found:?}"
+        );
+    }
+}

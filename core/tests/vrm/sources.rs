@@ -5,10 +5,10 @@ use std::{fs, path::Path};
 use serde_json::json;
 use tempfile::TempDir;
 use throng_core::{
-    Family, Fault, Limits, MemorySource, Root,
+    Family, Fault, Limits, MemorySource, Root, Source, Zip,
     vrm::{Clip, LoadOptions, Model},
 };
-use throng_samples::{vrm::walk, zip};
+use throng_samples::{vrm::walk, zip, zip_with_unicode_paths};
 
 use crate::{
     loading::{chunks, triangle},
@@ -199,4 +199,73 @@ fn a_zip_entry_cannot_hide_behind_endless_empty_blocks() {
     };
     assert_eq!(error(10), "pack.zip/a.vrm: not a VRM or glTF file");
     assert_eq!(error(100_000), "pack.zip/a.vrm: its compressed data is damaged");
+}
+
+#[test]
+fn a_zips_unicode_path_counts_unless_it_is_stale_or_leads_outside() {
+    let (gltf, binary) = split("얼굴.bin");
+    let pack = |unicode| {
+        zip_with_unicode_paths([("a.gltf", None, &gltf), ("__.bin", Some(unicode), &binary)])
+    };
+    let open = |zipped: &[u8]| Model::from_bytes("pack.zip", zipped, &strict());
+    let mut zipped = pack("얼굴.bin");
+    assert_eq!(
+        open(&zipped).unwrap().geometry().vertices(),
+        load(&triangle()).geometry().vertices()
+    );
+
+    // A tool that knows nothing of the field renames the file.
+    let name = zipped.windows(6).rposition(|name| name == b"__.bin").unwrap();
+    zipped[name] = b'x';
+    let names = |zipped: &[u8]| Zip::from_bytes("", zipped, &Limits::default()).unwrap().list("");
+    assert_eq!(names(&zipped), ["a.gltf", "x_.bin"]);
+    assert_eq!(names(&pack("../얼굴.bin")), ["a.gltf"]);
+}
+
+#[test]
+fn a_zip_in_a_zip_is_named_and_never_unpacked() {
+    let inner = zip([("a.vrm", triangle().bytes())]);
+    let nested = zip([("pack/inner.zip", &inner)]);
+    assert_eq!(
+        Model::from_bytes("outer.zip", &nested, &strict()).unwrap_err().to_string(),
+        "outer.zip: pack/inner.zip: an archive in there must be opened by itself"
+    );
+    let disguised = zip([("b.vrm", &inner)]);
+    assert_eq!(
+        Model::from_bytes("outer.zip", &disguised, &strict()).unwrap_err().to_string(),
+        "outer.zip/b.vrm: not a VRM or glTF file"
+    );
+    let beside = zip([("backup.zip", inner), ("b.vrm", triangle().bytes())]);
+    let model = Model::from_bytes("outer.zip", &beside, &strict()).unwrap();
+    assert_eq!(format!("{model:?}"), r#"Model("outer.zip/b.vrm")"#);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_model_that_links_lead_to_is_found_once_and_by_its_own_path() {
+    let desk = TempDir::new().unwrap();
+    let open = || Model::open(desk.path()).map(|model| format!("{model:?}"));
+    let link =
+        |path: &str, target| std::os::unix::fs::symlink(target, desk.path().join(path)).unwrap();
+    write(&desk.path().join("versions/2/hero.vrm"), triangle().bytes());
+    for (path, target) in [
+        ("current", "versions/2"),
+        ("a.vrm", "versions/2/hero.vrm"),
+        ("versions/up", ".."),
+        ("versions/2/here", "."),
+        ("versions/2/again", "."),
+        ("versions/2/and again", "."),
+    ] {
+        link(path, target);
+        assert!(open().unwrap().ends_with(r#"/versions/2/hero.vrm")"#), "{path}");
+    }
+
+    // What only a link leads to still counts.
+    write(&desk.path().join(".store/other.vrm"), triangle().bytes());
+    link("other", ".store");
+    let several = open().unwrap_err();
+    assert!(
+        matches!(several.fault(), Fault::Several(paths) if paths == &["versions/2/hero.vrm", "other/other.vrm"]),
+        "{several}"
+    );
 }

@@ -288,3 +288,30 @@ fn fixed_steps_follow_the_placement_through_a_frame_that_is_run_in_stages() {
     }
     assert!(furthest(&whole.tails(), &staged.tails()) < 1e-5);
 }
+
+#[test]
+fn hair_with_a_centre_rides_a_vehicle_unruffled_and_a_reset_calms_any_other() {
+    let mut glb = Glb::new();
+    let seat = glb.node(None, json!({}));
+    hang_chain(&mut glb, seat, 3, json!({"center": seat}));
+    hang_chain(&mut glb, seat, 3, json!({}));
+    let model = load(&glb);
+    let [mut parked, mut riding] = [(); 2].map(|()| Solo::new(&model));
+    let mut shift = Vec3::ZERO;
+    for frame in 0..30_u8 {
+        shift.x = 0.01 * f32::from(frame).powi(2);
+        riding.set().set_placement(Placement::at(shift.into())).unwrap();
+        riding.run(1, DT);
+        parked.run(1, DT);
+    }
+    let carried =
+        |solo: &Solo| solo.tails().into_iter().map(|tail| tail + shift).collect::<Vec<_>>();
+    assert!(furthest(&riding.tails()[..3], &carried(&parked)[..3]) < 1e-4);
+    assert!(furthest(&riding.tails()[3..], &carried(&parked)[3..]) > 0.05);
+
+    let mut fresh = Solo::new(&model);
+    riding.set().reset_springs();
+    riding.run(2, DT);
+    fresh.run(2, DT);
+    assert!(furthest(&riding.tails(), &carried(&fresh)) < 1e-4);
+}

@@ -319,6 +319,17 @@ fn avatars_out_of_view_or_hidden_cost_nothing() {
 }
 
 #[test]
+fn an_avatar_whose_pose_carries_it_into_view_is_drawn() {
+    let (model, mut stage) = (vrm_sample(), Stage::new([64, 64], Output::Srgb));
+    let mut crowd = vrm::Crowd::new();
+    let id = crowd.spawn(&model, vrm::Placement::at([9.0, 0.0, 0.0])).unwrap();
+    assert_eq!(stage.draw(&[Content::Vrm(&crowd)], stage.flat(4.0)).covered(), 0);
+    crowd.avatar_mut(id).unwrap().set_hips_offset([-9.0, 0.0, 0.0]).unwrap();
+    crowd.update(0.0).unwrap();
+    assert!(stage.draw(&[Content::Vrm(&crowd)], stage.flat(4.0)).covered() > 50);
+}
+
+#[test]
 fn small_avatars_shed_triangles_and_keep_their_looks() {
     let positions: Vec<_> = (0..8).map(|i| [2.0 * (i as f32 - 3.5), -0.8, 0.0]).collect();
     let crowd = vrm_crowd(&vrm_sample(), &positions);

@@ -3,6 +3,7 @@
 mod blend_modes;
 mod crowds;
 mod live2d;
+mod materials;
 mod memory;
 mod models;
 mod mtoon;
