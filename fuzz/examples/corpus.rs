@@ -1,29 +1,17 @@
-//! `corpus seed FOLDER` writes each target's seeds into a folder of its name.
-//! `corpus replay FOLDER` runs each target on all that lies there.
+//! `corpus FOLDER` runs each target on its seeds, and on all that lies in the folder of its name there.
 
 use std::{env, fs, path::Path};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use throng_fuzz::TARGETS;
 
 fn main() -> Result<()> {
-    let arguments: Vec<_> = env::args().skip(1).collect();
-    let [command, corpus] = &arguments[..] else { bail!("usage: corpus seed|replay FOLDER") };
+    let corpus = env::args_os().nth(1).context("usage: corpus FOLDER")?;
     for target in TARGETS {
-        let folder = Path::new(corpus).join(target.name);
-        fs::create_dir_all(&folder)?;
-        match command.as_str() {
-            "seed" => {
-                for (number, seed) in (target.seeds)().iter().enumerate() {
-                    fs::write(folder.join(format!("seed-{number}")), seed)?;
-                }
-            }
-            "replay" => {
-                for entry in fs::read_dir(folder)? {
-                    (target.run)(&fs::read(entry?.path())?);
-                }
-            }
-            other => bail!("{other} is neither seed nor replay"),
+        let folder = Path::new(&corpus).join(target.name);
+        target.write_seeds(&folder)?;
+        for entry in fs::read_dir(folder)? {
+            (target.run)(&fs::read(entry?.path())?);
         }
     }
     Ok(())

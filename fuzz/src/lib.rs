@@ -22,6 +22,8 @@ mod output {
 #[cfg(test)]
 mod tests;
 
+use std::{fs, io, path::Path};
+
 /// A way to feed bytes to the library.
 pub struct Target {
     /// Its name for `cargo fuzz run`.
@@ -67,16 +69,33 @@ impl Target {
     pub fn named(name: &str) -> &'static Self {
         TARGETS.iter().find(|target| target.name == name).expect("the target is listed")
     }
+
+    /// Puts its seeds into `folder`, which need not exist.
+    ///
+    /// # Errors
+    /// If they cannot be written.
+    pub fn write_seeds(&self, folder: &Path) -> io::Result<()> {
+        fs::create_dir_all(folder)?;
+        let mut seeds = (self.seeds)().into_iter().enumerate();
+        seeds.try_for_each(|(number, seed)| fs::write(folder.join(format!("seed-{number}")), seed))
+    }
 }
 
 /// The entry point of a target's program: libFuzzer's, or else one that replays the named files.
+///
+/// The first writes its seeds into the folder that `THRONG_FUZZ_SEEDS` names, if it is set.
 #[macro_export]
 macro_rules! target {
     ($name:literal) => {
         #[cfg(fuzzing)]
-        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-            ($crate::Target::named($name).run)(bytes);
-        });
+        libfuzzer_sys::fuzz_target!(
+            init: if let Some(folder) = std::env::var_os("THRONG_FUZZ_SEEDS") {
+                $crate::Target::named($name).write_seeds(folder.as_ref()).expect("it is writable");
+            },
+            |bytes: &[u8]| {
+                ($crate::Target::named($name).run)(bytes);
+            }
+        );
 
         #[cfg(not(fuzzing))]
         fn main() -> std::io::Result<()> {

@@ -7,7 +7,9 @@ use throng_core::{
     MemorySource,
     live2d::{LoadOptions, Model},
 };
-use throng_samples::live2d::{Design, Files, SETTINGS, avatar, avatar_cubism2, package};
+use throng_samples::live2d::{
+    Design, Files, Mesh, Parameter, Part, SETTINGS, avatar, avatar_cubism2, package,
+};
 
 use crate::{
     edits,
@@ -15,7 +17,7 @@ use crate::{
 };
 
 pub(crate) static SAMPLES: LazyLock<[Files; 2]> =
-    LazyLock::new(|| [with_labels(avatar()), avatar_cubism2()]);
+    LazyLock::new(|| [with_labels(avatar()), avatar_cubism2()].map(slim));
 static SOURCES: LazyLock<[MemorySource; 2]> =
     LazyLock::new(|| SAMPLES.each_ref().map(|files| files.iter().cloned().collect()));
 pub(crate) static MODELS: LazyLock<[Model; 2]> = LazyLock::new(|| {
@@ -44,6 +46,35 @@ static MOCS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         [9, 10, 11].into_iter().zip(0..).map(|(version, skipped)| small(0, skipped).moc(version));
     new.chain(old).collect()
 });
+
+/// Keeps the names that the companions refer to, and sheds what would only slow each run down.
+fn slim(mut files: Files) -> Files {
+    let source = MemorySource::from_iter(files.clone());
+    let model =
+        Model::from_source(&source, SETTINGS, &LoadOptions::default()).expect("it is valid");
+    let parameters = model.parameters().iter();
+    let meshes = ["Face", "Dress", "TailL"].into_iter().zip(0..).map(|(name, part)| {
+        let mut mesh = Mesh::rectangle(name, [-0.2; 2], [0.2; 2]);
+        mesh.object.part = Some(part);
+        mesh
+    });
+    let design = Design {
+        parameters: parameters
+            .map(|own| Parameter::new(&own.name, [own.min, own.max], own.default))
+            .collect(),
+        parts: ["PartBow", "PartBody", "PartFlower"].map(Part::new).into(),
+        meshes: meshes.collect(),
+        ..Design::default()
+    };
+    files[1].1 = if files[1].1.starts_with(b"MOC3") { design.moc3(3) } else { design.moc(11) };
+    files[2].1 = BARE[2].1.clone();
+    for (_, bytes) in &mut files {
+        if let Ok(json) = serde_json::from_slice::<Value>(bytes) {
+            *bytes = json.to_string().into_bytes();
+        }
+    }
+    files
+}
 
 fn with_labels(mut files: Files) -> Files {
     let names = json!({

@@ -42,6 +42,7 @@ pub(crate) fn image_seeds() -> Vec<Vec<u8>> {
         vec![
             png([9, 5], |x, y| [(x * 255.0) as u8, (y * 255.0) as u8, 0, 200]),
             throng_samples::jpeg(),
+            throng_samples::lossy_webp(),
         ],
     ]
     .concat()
@@ -76,7 +77,8 @@ pub(crate) fn zip_seeds() -> Vec<Vec<u8>> {
     });
     let unlisted = (b"\x95\x5c\x8f\xee/more/nod.mtn".into(), &b"$fps=30\nPARAM_ANGLE_X=0,1"[..]);
     vec![
-        throng_samples::zip([("pack/a.gltf", gltf)]),
+        throng_samples::zip([("pack/a.gltf", &gltf)]),
+        throng_samples::zip_with_unicode_paths([("?", Some("顔.gltf"), &gltf)]),
         throng_samples::zip(square.chain([unlisted])),
     ]
 }

@@ -3,6 +3,7 @@
 use std::{fs, panic, path::Path};
 
 use fastrand::Rng;
+use throng_samples::live2d;
 
 use crate::{TARGETS, Target};
 
@@ -11,7 +12,9 @@ fn samples(target: &Target) -> Vec<Vec<u8>> {
     let large = match target.name {
         "vrm" => Some(throng_samples::vrm::avatar()),
         "vrma" => Some(throng_samples::vrm::walk()),
-        "image" => crate::live2d::seeds(".png").pop(),
+        "moc3" => Some(live2d::avatar().swap_remove(1).1),
+        "moc" => Some(live2d::avatar_cubism2().swap_remove(1).1),
+        "image" => Some(live2d::avatar().swap_remove(2).1),
         _ => None,
     };
     (target.seeds)().into_iter().chain(large).collect()
