@@ -4,6 +4,7 @@ mod blend_modes;
 mod crowds;
 mod detail;
 mod live2d;
+mod materials;
 mod memory;
 mod models;
 mod mtoon;
