@@ -1,0 +1,34 @@
+"""Sample avatars, which the library generates as real files.
+
+`avatar.vrm`           A VRM 1.0 figure with springs, a gaze, and the expressions `blink`, `aa` and `happy`
+`walk.vrma`            A walk on the spot that loops
+`cubism3/model.json`   A Live2D figure with the motions `Idle` and `Wave`, the expressions `smile` and
+                       `shy`, physics, a pose and hit areas
+`cubism2/model.json`   The same for Cubism 2
+`voice.wav`            One syllable
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from types import MappingProxyType
+
+from throng import _native
+from throng._types import StrPath
+
+__all__ = ["files", "write"]
+
+
+@cache
+def files() -> Mapping[str, bytes]:
+    """All the files by their paths. It is a source: `vrm.Model.from_source(files(), "avatar.vrm")`."""
+    return MappingProxyType(_native.sample_files())
+
+
+def write(folder: StrPath) -> Path:
+    """Writes them into a folder, which is made if need be, and returns that."""
+    for name, data in files().items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    return Path(folder)
