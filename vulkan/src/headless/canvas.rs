@@ -82,6 +82,10 @@ impl Canvas {
         self.depth.image.desc.size.into()
     }
 
+    pub(super) fn has_reverse_z(&self) -> bool {
+        self.target.reverse_z
+    }
+
     /// Clears the canvas and runs `body` in a pass on it.
     pub(super) fn pass(&self, commands: &Commands<'_>, background: [f32; 4], body: impl FnOnce()) {
         for plane in [&self.depth].into_iter().chain(&self.color).chain(&self.resolved) {

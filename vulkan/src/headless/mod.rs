@@ -144,6 +144,22 @@ impl Headless {
         &self.device.adapter.name
     }
 
+    /// Gives the next pictures another [size, output and sample count](Settings), and keeps the loaded
+    /// models. The last picture is gone, and views must be made anew.
+    ///
+    /// # Errors
+    /// If the device cannot draw such a picture. The old one is then kept.
+    pub fn set_picture(&mut self, size: [u32; 2], output: Output, samples: u32) -> Result<()> {
+        self.wait()?;
+        let (gpu, reverse_z) = (self.renderer.gpu().clone(), self.canvas.has_reverse_z());
+        let settings = Settings { output, samples, reverse_z, ..Settings::new(size) };
+        let desc = Canvas::target(&gpu, &settings);
+        let target = self.renderer.add_target(&desc)?;
+        self.canvas = Canvas::new(&gpu, size, desc)?;
+        (self.target, self.has_drawn) = (target, false);
+        Ok(())
+    }
+
     /// A view that fills the picture.
     #[must_use]
     pub fn view(&self, camera: Camera) -> View<'static> {

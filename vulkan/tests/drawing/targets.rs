@@ -25,6 +25,26 @@ fn reverse_z_changes_no_pixel() {
 }
 
 #[test]
+fn a_host_changes_its_picture_and_keeps_its_models() {
+    let crowd = vrm_crowd(&vrm_sample(), &[[0.0; 3]]);
+    let draw = |stage: &mut Stage| {
+        let view = stage.seen_by(camera());
+        let stats = stage.host().draw(GREY, &[Content::Vrm(&crowd)], &[view]).unwrap();
+        (stage.host().pixels().unwrap().to_vec(), stats.uploaded_bytes)
+    };
+    let (expected, _) = draw(&mut Stage::with([48, 32], |settings| settings.samples = 4));
+
+    let mut stage = Stage::new([8, 8], Output::Unorm);
+    draw(&mut stage);
+    stage.host().set_picture([48, 32], Output::Srgb, 4).unwrap();
+    assert!(stage.host().pixels().is_err(), "nothing has been drawn into the new picture");
+    for (size, samples) in [([0, 8], 1), ([u32::MAX; 2], 1), ([8, 8], 3)] {
+        assert!(stage.host().set_picture(size, Output::Hdr, samples).is_err());
+    }
+    assert!(draw(&mut stage) == (expected, 0));
+}
+
+#[test]
 fn both_families_keep_their_colours_on_either_kind_of_target() {
     let solid = vrm_crowd(&squares([toon([0.2, 0.5, 0.8], 1.0)]), &[[-0.5, 0.0, 0.0]]);
     let mut collage = Collage::default();

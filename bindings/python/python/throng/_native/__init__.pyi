@@ -13,6 +13,7 @@ from throng._types import Bytes, Floats, StrPath, Vec2, Vector
 __version__: str
 
 _Avatar = TypeVar("_Avatar")
+_Crowd = TypeVar("_Crowd")
 _Event = TypeVar("_Event")
 _Kind = TypeVar("_Kind")
 _Content: TypeAlias = vrm.Crowd | live2d.Crowd | Cards
@@ -88,9 +89,11 @@ class BaseCrowd(Generic[_Avatar, _Event, _Kind]):
     def restore(self, snapshot: Snapshot) -> None: ...
 
 @disjoint_base
-class BaseAvatar:
+class BaseAvatar(Generic[_Crowd]):
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    @property
+    def crowd(self) -> _Crowd: ...
     @property
     def visible(self) -> bool: ...
     @property

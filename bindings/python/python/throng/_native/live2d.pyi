@@ -178,9 +178,7 @@ class Crowd(BaseCrowd[Avatar, Event, EventKind]):
     def set_live_parameters(self, avatars: Iterable[Avatar], values: ArrayLike) -> None: ...
 
 @final
-class Avatar(BaseAvatar):
-    @property
-    def crowd(self) -> Crowd: ...
+class Avatar(BaseAvatar[Crowd]):
     @property
     def model(self) -> Model: ...
     @property
