@@ -117,7 +117,13 @@ class Camera:
     def __new__(cls, view: ArrayLike, projection: ArrayLike) -> Self: ...
     @staticmethod
     def perspective(
-        position: Vector, target: Vector, *, fov_y: float = 0.5, aspect: float = 1.0, near: float = 0.1, far: float = 1000.0
+        position: Vector,
+        target: Vector,
+        *,
+        fov_y: float = 0.5,
+        aspect: float = 1.0,
+        near: float = 0.1,
+        far: float = 1000.0,
     ) -> Camera: ...
     @staticmethod
     def flat(center: Vector, size: Vector) -> Camera: ...

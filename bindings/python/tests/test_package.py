@@ -1,0 +1,40 @@
+"""The package as a whole: its docstrings, its reprs and its manual."""
+
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+
+import throng
+from throng import live2d, samples, vrm
+
+MANUAL = Path(__file__).parents[3] / "docs/python.md"
+
+
+@pytest.mark.parametrize("module", [throng, vrm, live2d, samples])
+def test_all_that_is_public_has_a_docstring_and_a_public_home(module):
+    for item in (getattr(module, name) for name in module.__all__):
+        if inspect.isclass(item):
+            assert item.__module__ == module.__name__
+            members = [member for name, member in inspect.getmembers(item) if not name.startswith("_")]
+            documented = [item, *(m for m in members if inspect.isroutine(m) or inspect.isgetsetdescriptor(m))]
+            assert [member for member in documented if not member.__doc__] == []
+        elif inspect.isroutine(item):
+            assert item.__doc__
+
+
+def test_reprs_say_what_a_thing_is(family, renderer):
+    crowd, (avatar, _) = family.crowd(2)
+    assert repr(crowd) == f"<{family.module.__name__}.Crowd of 2 avatars>"
+    images = [image for image in family.model.images if image]
+    for thing in (avatar, family.model, family.animation, *crowd.batches(), crowd.snapshot(), renderer, *images):
+        assert repr(thing).startswith(f"<{type(thing).__module__}.{type(thing).__name__} ")
+
+
+def test_the_manuals_examples_run(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    examples = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    assert len(examples) >= 4
+    exec("\n".join(examples), {})  # noqa: S102
+    assert (folder / "crowd.png").exists()

@@ -1,0 +1,111 @@
+"""The GIL, other threads, forks, and the end of the interpreter."""
+
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import throng
+
+
+def test_update_releases_the_gil(family):
+    crowd, _ = family.crowd(200)
+    go, has_run = threading.Event(), []
+    other = threading.Thread(target=lambda: go.wait() and has_run.append(True))
+    other.start()
+    interval = sys.getswitchinterval()
+    # The interpreter then never takes the GIL from this thread.
+    sys.setswitchinterval(1000)
+    try:
+        go.set()
+        for _ in range(5000):
+            crowd.update(1 / 60)
+            if has_run:
+                break
+        assert has_run
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+def test_threads_take_turns_at_a_crowd(family, renderer):
+    crowd, avatars = family.crowd(50)
+    other, _ = family.crowd(1)
+    done, camera = threading.Event(), throng.Camera.flat((0, 0), (4, 4))
+
+    def update():
+        while not done.is_set():
+            crowd.update(1 / 60)
+
+    def read():
+        for _ in range(100):
+            # All began together, so a copy that an update had torn would have unequal rows.
+            rows = family.outputs(crowd)[:50]
+            assert np.array_equal(rows[0], rows[-1])
+
+    def churn():
+        for _ in range(100):
+            guest = crowd.spawn(family.model)
+            crowd.set_visibilities(avatars, True)
+            crowd.despawn(guest)
+
+    def draw():
+        for contents in ([crowd, other], [other, crowd, other]):
+            renderer.render(contents, camera, (8, 8))
+
+    with ThreadPoolExecutor(5) as pool:
+        updates = pool.submit(update)
+        try:
+            for job in [pool.submit(work) for work in (read, churn, draw, draw)]:
+                job.result(timeout=120)
+        finally:
+            done.set()
+        updates.result()
+
+
+SET_UP = """
+import os, threading, throng
+from throng import live2d, samples
+model = live2d.Model.from_source(samples.files(), "cubism3")
+crowd = live2d.Crowd()
+avatars = [crowd.spawn(model) for _ in range(100)]
+throng.set_thread_count(2)
+crowd.update(0.1)
+"""
+
+ENDINGS = {
+    "live objects": """
+renderer = throng.Renderer()
+picture = renderer.render(crowd, throng.Camera.flat((0, 0), (2, 2)), (16, 16))
+crowd.set_callback("started", lambda event: (crowd, renderer))
+kept = crowd.snapshot(), crowd.batches()[0].vertices(), model.drawables
+""",
+    "a daemon thread that updates": """
+def spin():
+    while True:
+        crowd.update(0.01)
+threading.Thread(target=spin, daemon=True).start()
+for avatar in avatars:
+    avatar.play("Idle")
+""",
+    "a fork that updates": """
+import signal, warnings
+warnings.simplefilter("ignore", DeprecationWarning)
+if os.fork() == 0:
+    signal.alarm(60)
+    crowd.update(0.1)
+    os._exit(0 if throng.thread_count() == 2 else 1)
+assert os.wait()[1] == 0
+""",
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_the_process_ends_well_with(ending, tmp_path):
+    command = [sys.executable, "-c", SET_UP + ENDINGS[ending]]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+    assert result.returncode == 0, result.stderr
+    assert "panic" not in result.stderr and "Traceback" not in result.stderr
