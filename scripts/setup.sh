@@ -41,7 +41,7 @@ install_rust_linters() {
     fi
 }
 
-# The libraries of the conformance checker and the plot, and the Python linters, in .venv.
+# The libraries of the conformance checker and the plot, and Python's linters and test runner, in .venv.
 install_python_tools() {
     cmp --silent scripts/requirements.txt .venv/requirements.txt && .venv/bin/python -c '' && return
     echo "Installing into .venv: $(paste -s -d ' ' scripts/requirements.txt)"

@@ -72,7 +72,7 @@ def python_ms(frame: Callable[[], None], frames: int) -> float:
 def compare(model: Path, walk: Path, options: argparse.Namespace) -> None:
     """Prints each side's best round, since other work on the machine only ever adds time."""
     is_vrm = throng.family_of(model) == "vrm"
-    command = [options.command, "bench", model, "--json", *(["--animation", walk] if is_vrm else [])]
+    command = [str(options.command), "bench", str(model), "--json", *([f"--animation={walk}"] if is_vrm else [])]
     command += [f"--{name}={getattr(options, name)}" for name in ("instances", "frames", "threads")]
     rust, python = [], []
     for _ in range(options.rounds):

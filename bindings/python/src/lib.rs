@@ -2,6 +2,7 @@
 //!
 //! It holds the classes that have behaviour. Plain data and the exceptions are Python classes, which
 //! it imports when it first needs them. Doc comments on classes and methods are their docstrings.
+#![allow(clippy::unit_arg, reason = "`Ok(avatar.stop())` keeps a forwarding closure to one line")]
 
 mod arrays;
 mod convert;

@@ -147,7 +147,7 @@ def test_bad_numbers_are_refused(family):
 
 def test_detail_follows_importance_viewpoints_and_a_budget(family):
     crowd, avatars = family.crowd(4)
-    crowd.enable_detail(full_rate=100)
+    crowd.enable_detail(full_rate=100, smooth=0)
     assert crowd.thresholds.full_rate == 100
     crowd.set_importances(avatars, [np.inf, 60, 0, None])
     crowd.set_viewpoints([(throng.Camera.flat((50, 0), (2, 2)), 1000)])

@@ -143,8 +143,9 @@ def test_every_call_that_lets_time_pass_delivers(wavers, advance):
 
 def test_a_callback_that_holds_its_crowd_does_not_leak_it(family):
     crowd, avatars = family.crowd(1)
-    crowd.set_callback("finished", lambda _, held=(avatars, crowd.batches()): held)
+    batches = crowd.batches()
+    crowd.set_callback("finished", lambda _, held=(avatars, batches): held)
     alive = weakref.ref(crowd)
-    del crowd, avatars
+    del crowd, avatars, batches
     gc.collect()
     assert alive() is None

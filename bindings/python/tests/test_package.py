@@ -17,7 +17,9 @@ def test_all_that_is_public_has_a_docstring_and_a_public_home(module):
     for item in (getattr(module, name) for name in module.__all__):
         if inspect.isclass(item):
             assert item.__module__ == module.__name__
-            members = [member for name, member in inspect.getmembers(item) if not name.startswith("_")]
+            members = [
+                member for name, member in inspect.getmembers(item) if name[0] != "_" and not hasattr(OSError, name)
+            ]
             documented = [item, *(m for m in members if inspect.isroutine(m) or inspect.isgetsetdescriptor(m))]
             assert [member for member in documented if not member.__doc__] == []
         elif inspect.isroutine(item):

@@ -49,7 +49,7 @@ def test_pixels_and_clicks_agree_at_any_size(renderer, flat):
         out = np.empty((size[1], size[0], 4), np.uint8)
         assert renderer.render(flat.crowd, FLAT, size, out=out) is out
         rows, columns = np.nonzero(out[..., 3] > 128)
-        assert rows.max() < size[1] / 2 <= size[1] and columns.min() >= size[0] / 2
+        assert rows.max() < size[1] / 2 and columns.min() >= size[0] / 2
         points = (FLAT.scene_point((x + 0.5, y + 0.5), size) for x, y in zip(columns, rows, strict=True))
         assert all(flat.crowd.avatar_at(point) == flat for point in points)
 

@@ -77,6 +77,7 @@ def test_clips_have_layers_masks_and_clocks(avatar, walk):
     avatar.crowd.update(0.2)
     playback = avatar.playback(layer=2)
     assert (playback.time, playback.speed, playback.weight, playback.finished) == pytest.approx((0.2, 0.5, 0.75, False))
+    assert playback.clip in {walk} and playback.clip != vrm.Clip.from_source(samples.files(), "walk.vrma")
     assert abs(avatar.bone("leftUpperLeg")[0]) > 0.02 and avatar.bone("rightUpperLeg") == pytest.approx((0, 0, 0, 1))
     avatar.seek(0.5, layer=2)
     assert avatar.playback(layer=2).time == 0.5 and avatar.playback() is None

@@ -11,7 +11,7 @@ use crate::{
     load::{Input, Wanted},
 };
 
-/// An immutable animation. Cheap to clone.
+/// An immutable animation. Cheap to clone; clones are equal, and a second load is not.
 ///
 /// One that is loaded here fits any model: a `.vrma` file, or a glTF file whose skeleton has Mixamo's
 /// names. One from [`Model::clips`](super::Model::clips) fits only that model.
@@ -117,6 +117,14 @@ impl Clip {
         self.0.owner
     }
 }
+
+impl PartialEq for Clip {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Clip {}
 
 impl fmt::Debug for Clip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

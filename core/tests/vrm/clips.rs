@@ -8,7 +8,7 @@ use throng_core::{
 };
 use throng_samples::vrm::humanoid;
 
-use crate::support::{Solo, assert_near, assert_turn, load, load_clip, track, vrma};
+use crate::support::{Solo, assert_near, assert_turn, load, load_clip, track, vrma, walk};
 
 fn plain() -> Model {
     load(&humanoid())
@@ -282,4 +282,11 @@ fn a_raw_pose_carries_over_to_an_avatar_that_does_not_follow_the_humanoid() {
             .iter()
             .for_each(|&bone| assert_near(copy.bone_position(bone), like.bone_position(bone)));
     }
+}
+
+#[test]
+fn a_clip_equals_its_clones_and_no_other() {
+    let clip = walk();
+    assert_eq!(clip.clone(), clip);
+    assert_ne!(walk(), clip);
 }

@@ -26,13 +26,13 @@ def walkers(count: int, random: np.random.Generator) -> tuple[vrm.Crowd, throng.
     """VRM avatars that walk on a square grid, and a camera that sees them all."""
     model = vrm.Model.from_source(samples.files(), "avatar.vrm")
     walk = vrm.Clip.from_source(samples.files(), "walk.vrma")
-    crowd, columns = vrm.Crowd(), math.ceil(math.sqrt(count)) or 1
+    crowd, columns = vrm.Crowd(), math.ceil(math.sqrt(count))
     for number in range(count):
         z, x = (index - (columns - 1) / 2 for index in divmod(number, columns))
         half_turn = random.uniform(-0.5, 0.5)
         placement = vrm.Placement((x, 0, z), rotation=(0, math.sin(half_turn), 0, math.cos(half_turn)))
         crowd.spawn(model, placement).play(walk, loop=True, start=random.uniform(0, walk.duration))
-    eye = (0, 1 + 1.5 * columns, 2.5 + 1.5 * columns)
+    eye = (0, 1.5 + 1.4 * columns, 2.5 + 1.0 * columns)
     return crowd, throng.Camera.perspective(eye, (0, 0.6, 0), fov_y=0.62, aspect=WIDTH / HEIGHT)
 
 
@@ -69,7 +69,7 @@ def png(rgba: NDArray[np.uint8]) -> bytes:
 def demo(instances: int, out: Path) -> None:
     """Half of the avatars are of each family."""
     random = np.random.default_rng(0)
-    scenes = [walkers(instances - instances // 2, random), wavers(instances // 2, random)]
+    scenes = walkers(instances - instances // 2, random), wavers(instances // 2, random)
 
     start = time.perf_counter()
     for _ in range(FRAMES):
@@ -89,7 +89,7 @@ def demo(instances: int, out: Path) -> None:
 def main() -> None:
     """Runs the demo with the command line's options."""
     parser = argparse.ArgumentParser(prog="python -m throng", description="Draws a crowd of the sample avatars.")
-    parser.add_argument("--instances", type=int, default=100, metavar="N", help="how many avatars (default: 100)")
+    parser.add_argument("--instances", type=int, default=128, metavar="N", help="how many avatars (default: 128)")
     parser.add_argument("--out", type=Path, default="throng-demo.png", metavar="FILE.png", help="the picture to write")
     parser.add_argument("--version", action="version", version=f"throng {throng.__version__}")
     options = parser.parse_args()

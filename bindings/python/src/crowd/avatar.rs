@@ -2,7 +2,7 @@
 
 use std::{ops::Deref, sync::Arc};
 
-use pyo3::{PyTraverseError, PyVisit, prelude::*};
+use pyo3::{PyTraverseError, PyVisit, prelude::*, types::PyList};
 use throng_core::{AvatarId, live2d, vrm};
 
 use super::{BaseCrowd, Either, SharedState, either};
@@ -33,12 +33,13 @@ impl FromPyObject<'_, '_> for Avatars {
     type Error = Failure;
 
     fn extract(avatars: Borrowed<'_, '_, PyAny>) -> Result<Self> {
-        let ids = avatars.try_iter()?.map(|avatar| {
+        let mut ids = Vec::with_capacity(avatars.cast::<PyList>().map_or(0, |list| list.len()));
+        for avatar in avatars.try_iter()? {
             let avatar = avatar?;
             let avatar = avatar.cast::<BaseAvatar>().map_err(|_| expected("an Avatar", &avatar))?;
-            Ok(avatar.get().handle.id)
-        });
-        ids.collect::<Result<_>>().map(Self)
+            ids.push(avatar.get().handle.id);
+        }
+        Ok(Self(ids))
     }
 }
 

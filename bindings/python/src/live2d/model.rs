@@ -187,7 +187,8 @@ impl Model {
     /// The indices of the parameters that the editor joins as the x and y of one control.
     #[getter]
     fn paired_parameters(&self) -> Tuple<Vec<(usize, usize)>> {
-        Tuple(self.model.paired_parameters().iter().map(|[x, y]| (x.index(), y.index())).collect())
+        let pairs = self.model.paired_parameters().iter().map(|[x, y]| (x.index(), y.index()));
+        Tuple(pairs.filter(|&(x, y)| x.max(y) < self.model.parameters().len()).collect())
     }
 
     /// The indices of the parameters that blink.

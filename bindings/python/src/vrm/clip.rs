@@ -7,14 +7,15 @@ use throng_core::vrm;
 
 use super::arguments::load_options;
 use crate::{
-    convert::{Object, Options, Tuple, quoted, warnings},
+    convert::{Object, Options, Tuple, hash_of, quoted, warnings},
     error::Result,
     load::{Bytes, load},
     source::load_from,
 };
 
 /// An animation. One from a .vrma file or a Mixamo skeleton fits any model, and a model's own only that.
-#[pyclass(module = "throng.vrm", frozen)]
+#[pyclass(module = "throng.vrm", frozen, eq)]
+#[derive(PartialEq)]
 pub(crate) struct Clip(pub(super) vrm::Clip);
 
 #[pymethods]
@@ -73,6 +74,10 @@ impl Clip {
     #[getter]
     fn warnings(&self) -> Tuple<Vec<String>> {
         warnings(self.0.warnings())
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash_of((self.name(), self.duration().to_bits()))
     }
 
     fn __repr__(&self) -> String {

@@ -39,7 +39,10 @@ fn models<'a>(
     crowd: &'a vrm::Crowd,
     avatars: &'a Avatars,
 ) -> impl ExactSizeIterator<Item = Result<&'a vrm::Model>> {
-    avatars.iter().map(|&id| Ok(crowd.avatar(id)?.model()))
+    // A crowd of one model saves a pass over its avatars. The core's bulk call checks the handles.
+    let only = crowd.batches().next().filter(|batch| batch.avatars().len() == crowd.len());
+    let only = only.map(|batch| batch.model());
+    avatars.iter().map(move |&id| only.map_or_else(|| Ok(crowd.avatar(id)?.model()), Ok))
 }
 
 #[pymethods]

@@ -10,6 +10,24 @@ from throng._native import vrm as vrm
 from throng._records import Cards, FrameStats, Lighting, Limits, Thresholds
 from throng._types import Bytes, Floats, StrPath, Vec2, Vector
 
+__all__ = [
+    "Audio",
+    "BaseAvatar",
+    "BaseCrowd",
+    "Camera",
+    "Image",
+    "Renderer",
+    "Snapshot",
+    "__version__",
+    "family_of",
+    "live2d",
+    "sample_files",
+    "set_thread_count",
+    "simd_levels",
+    "thread_count",
+    "vrm",
+]
+
 __version__: str
 
 _Avatar = TypeVar("_Avatar")
@@ -19,7 +37,7 @@ _Kind = TypeVar("_Kind")
 _Content: TypeAlias = vrm.Crowd | live2d.Crowd | Cards
 
 @type_check_only
-class _LoadOptions(TypedDict, total=False):
+class LoadOptions(TypedDict, total=False):
     strict: bool
     limits: Limits | None
     root: StrPath | None

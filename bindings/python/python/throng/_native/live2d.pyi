@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self, Unpack
 
-from throng._native import BaseAvatar, BaseCrowd, Image, _LoadOptions
+from throng._native import BaseAvatar, BaseCrowd, Image, LoadOptions
 from throng._records import Cost, Limits
 from throng._types import Bytes, Floats, Key, Records, Source, StrPath, Vec2, Vec3, Vector
 from throng.live2d import (
@@ -28,10 +28,12 @@ from throng.live2d import (
     Tint,
 )
 
+__all__ = ["Avatar", "Batch", "Crowd", "Expression", "Model", "Motion", "Pin", "check_moc"]
+
 _Indices: TypeAlias = NDArray[np.uint32]
 
 @type_check_only
-class _Options(_LoadOptions, total=False):
+class _Options(LoadOptions, total=False):
     load_unlisted: bool
     pose: bool
     physics_rate: float | None

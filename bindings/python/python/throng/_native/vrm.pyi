@@ -4,7 +4,7 @@ from typing import Any, TypedDict, final, type_check_only
 from numpy.typing import ArrayLike
 from typing_extensions import Self, Unpack
 
-from throng._native import BaseAvatar, BaseCrowd, Image, _LoadOptions
+from throng._native import BaseAvatar, BaseCrowd, Image, LoadOptions
 from throng._records import Cost
 from throng._types import Bytes, Floats, Key, Records, Source, StrPath, Vec4, Vector
 from throng.vrm import (
@@ -30,8 +30,10 @@ from throng.vrm import (
     Texture,
 )
 
+__all__ = ["Avatar", "Batch", "Clip", "Crowd", "Model", "bone_parents", "preview"]
+
 @type_check_only
-class _Options(_LoadOptions, total=False):
+class _Options(LoadOptions, total=False):
     keep_file_axes: bool
 
 @type_check_only
@@ -103,6 +105,8 @@ class Model:
 
 @final
 class Clip:
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
     @staticmethod
     def open(path: StrPath, **options: Unpack[_Options]) -> Clip: ...
     @staticmethod
