@@ -2,6 +2,7 @@
 
 usage: python with_pygame.py [MODEL [VOICE]]
 """
+# mypy: disable-error-code="import-not-found"
 
 import assets
 import pygame

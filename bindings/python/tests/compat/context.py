@@ -50,4 +50,4 @@ class Context:
 def pixels(size):
     """RGBA, with the top row first."""
     data = GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
-    return np.frombuffer(bytes(data), np.uint8).reshape(size[1], size[0], 4)[::-1].astype(int)
+    return np.frombuffer(bytes(data), np.uint8).reshape(size[1], size[0], 4)[::-1].astype(np.int16)

@@ -140,7 +140,8 @@ class Player:
                 "areas": lambda x, y: [self.call("area", a, 2 * x / width - 1, 1.5 - 3 * y / height) for a in areas]
             }
         if self.kind in ("Model", "v3.Model"):
-            tests["meshes"] = lambda x, y: [model.IsDrawableHit(index, x, y) for index in range(0, 80, 8)]
+            # Few of the first meshes are hidden. live2d-py leaves those where they last showed.
+            tests["meshes"] = lambda x, y: [model.IsDrawableHit(index, x, y) for index in range(0, 40, 4)]
         if self.is_cubism2:
             # It also finds hidden parts, and not from front to back.
             return tests | {"some of the parts": lambda x, y: set(model.HitPart(x, y, False))}

@@ -1,5 +1,6 @@
 """What live2d-py cannot vouch for: the clock, bad input, and the places where it has a bug."""
 
+import importlib
 import json
 import math
 import shutil
@@ -173,6 +174,8 @@ def test_bad_calls(load, caplog):
             call(-1)
     with pytest.raises(NotImplementedError, match="live2DModel is not supported"):
         _ = live2d.v2.LAppModel().live2DModel
+    with pytest.raises(ImportError, match="core is not supported"):
+        importlib.import_module("throng.compat.live2d.v2.core")
 
     matrix = model.GetMvp()
     model.Resize(0, 0)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from throng import live2d
 
 Matrix = NDArray[np.float64]
+_FAR_AWAY = 1e30
 
 
 def _map(scale: tuple[float, float] = (1, 1), offset: tuple[float, float] = (0, 0), degrees: float = 0) -> Matrix:
@@ -36,11 +37,12 @@ def layout(model: live2d.Model) -> Matrix:
 
 
 def undo(matrix: Matrix, x: float, y: float) -> tuple[float, float] | None:
-    """The point that `matrix` takes to `(x, y)`. There is none at a scale of 0."""
-    if not np.linalg.det(matrix):
+    """The point that `matrix` takes to `(x, y)`. There is none at a scale of 0, or for NaN."""
+    (a, b, _, right), (c, d, _, up) = matrix[:2].tolist()
+    if not (area := a * d - b * c):
         return None
-    x, y = np.linalg.solve(matrix[:2, :2], (x, y) - matrix[:2, 3])
-    return (x, y) if max(abs(x), abs(y)) < 1e30 else None
+    x, y = (d * (x - right) - b * (y - up)) / area, (a * (y - up) - c * (x - right)) / area
+    return (x, y) if abs(x) + abs(y) < _FAR_AWAY else None
 
 
 @dataclass
@@ -52,9 +54,16 @@ class View:
     offset: tuple[float, float] = (0.0, 0.0)
     scale: tuple[float, float] = (1.0, 1.0)
     degrees: float = 0.0
+    _last: tuple[object, Matrix] | None = None
 
     def to_clip(self, model: live2d.Model) -> Matrix:
-        """From model units."""
+        """From model units. It is kept, since programs test a point against mesh after mesh."""
+        inputs = model, self.size, self.offset, self.scale, self.degrees
+        if self._last is None or self._last[0] != inputs:
+            self._last = inputs, self._fit(model)
+        return self._last[1]
+
+    def _fit(self, model: live2d.Model) -> Matrix:
         width, height = self._size(model)
         by_width, by_height = _map((1, width / height)), _map((height / width, 1))
         if model.generation == 3:
