@@ -72,6 +72,24 @@ def test_stopping_forgets_the_priority(load):
     assert not model.IsMotionFinished()
 
 
+def test_clearing_a_cubism2_motion_finishes_it_and_resets_the_pose(load):
+    model, calls = load(live2d.v2.LAppModel, 2), []
+    model.StartMotion("Wave", 0, 3, None, lambda *motion: calls.append(motion))
+    model.StartMotion("Idle", 0, 1, pytest.fail, pytest.fail)
+    run(model, 1)
+    assert model.GetParamValueById("VISIBLE:PartBow") == 0
+    model.ClearMotions()
+    run(model, 1)
+    assert model.GetParamValueById("VISIBLE:PartBow") == 1 and calls == [("Wave", 0)]
+
+
+def test_the_cpp_classes_report_a_refused_cubism2_motion(load):
+    model, calls = load(live2d.v2cpp.LAppModel, 2), []
+    model.StartMotion("Wave", 0, 2)
+    model.StartMotion("Idle", 0, 1, lambda *_: calls.append("start"), lambda *_: calls.append("finish"))
+    assert calls == ["start", "finish"]
+
+
 def test_a_late_restart_finishes_once(load):
     model, calls = load(), []
     model.StartMotion("Wave", 0, onFinish=lambda: calls.append("first"))
