@@ -33,22 +33,19 @@ CASES = [
 SPECIAL_PARTS = {"Natori": ("PartGlass", 10.0, -7.3), "Rice": ("PartMagicPowersA", 1.0, 0.0)}
 
 # What each class calls the same thing.
+_NEW = {"blink": "SetAutoBlink", "add": "AddParamById", "area": "IsAreaHit", "stop": "StopAllMotions"}
+_OLD = {"blink": "SetAutoBlinkEnable", "keep": "SetParameterValue", "add": "AddParameterValue", "area": "HitTest"}
+_LISTS = {"ids": "GetParamIds", "value": "GetParamValueByIndex", "expressions": "GetExpressions"}
 NAMES = {
-    "Model": {
-        "blink": "SetAutoBlink", "keep": "SetSaveParamById", "area": "IsAreaHit", "stop": "StopAllMotions",
-        "ids": "GetParamIds", "value": "GetParamValueByIndex", "expressions": "GetExpressions",
+    "Model": _NEW | _LISTS | {"keep": "SetSaveParamById"},
+    "v2.Model": _NEW | {"keep": "SetParamById"},
+    "v3.Model": _NEW | _LISTS | {
+        "keep": "SetAndSaveParameterValueById", "add": "AddParameterValueById",
+        "ids": "GetParameterIds", "value": "GetParameterValue",
     },
-    "v2.Model": {"blink": "SetAutoBlink", "keep": "SetParamById", "area": "IsAreaHit", "stop": "StopAllMotions"},
-    "v3.Model": {
-        "blink": "SetAutoBlink", "keep": "SetAndSaveParameterValueById", "area": "IsAreaHit", "stop": "StopAllMotions",
-        "ids": "GetParameterIds", "value": "GetParameterValue", "expressions": "GetExpressions",
-    },
-    "v3.LAppModel": {
-        "blink": "SetAutoBlinkEnable", "keep": "SetParameterValue", "area": "HitTest", "stop": "StopAllMotions",
-        "expressions": "GetExpressionIds",
-    },
-    "v2.LAppModel": {"blink": "SetAutoBlinkEnable", "keep": "SetParameterValue", "area": "HitTest", "stop": "ClearMotions"},
-    "v2cpp.LAppModel": {"blink": "SetAutoBlinkEnable", "keep": "SetParameterValue"},
+    "v3.LAppModel": _OLD | {"stop": "StopAllMotions", "expressions": "GetExpressionIds"},
+    "v2.LAppModel": _OLD,
+    "v2cpp.LAppModel": _OLD,
 }  # fmt: skip
 
 FACTS = {
@@ -106,11 +103,14 @@ class Player:
     def note_parameters(self, label):
         if "ids" in NAMES[self.kind]:
             values = {id: self.call("value", index) for index, id in enumerate(self.call("ids"))}
-        elif self.kind != "v2.Model":
+        elif self.kind == "v2.Model":
+            # It has no getter.
+            rig = getattr(self.model, "live2DModel", None)
+            getter = rig.getParamFloat if rig else self.model.GetParamValueById
+            values = {id: getter(id) for id in ("PARAM_ANGLE_X", "PARAM_ANGLE_Z", "PARAM_BREATH", "PARAM_EYE_BALL_X")}
+        else:
             parameters = map(self.model.GetParameter, range(self.model.GetParameterCount()))
             values = {str(parameter.id): parameter.value for parameter in parameters}
-        else:
-            return
         # Cubism 2 also lists whatever its motions name. The switches of its pose show in the pictures.
         self.results["parameters", label] = {
             id: value for id, value in values.items() if id.lower().startswith("param")
@@ -218,6 +218,23 @@ class Player:
         self.model.ResetAllParameters()
         self.note_parameters("reset")
 
+    def write_in_every_frame(self):
+        id = next(id for id in self.results["parameters", "at rest"] if id.lower().replace("_", "") == "paramanglex")
+        for what, numbers in (("keep", (6.0, 0.25)), ("add", (2.0,))):
+            for frame in range(4):
+                self.run(1)
+                self.call(what, id, *numbers)
+                self.note_parameters(f"{what} {frame}")
+        self.run(1)
+        self.note_parameters("after the writes")
+
+    def priorities(self, group):
+        """Cubism 2 calls back inside the start, so this takes no time."""
+        calls = self.results["facts", "priorities"] = []
+        for priority in (2, 1, 2, 3, 2):
+            handlers = (lambda *motion, tag=(kind, priority): calls.append((*tag, *motion)) for kind in "SF")
+            self.model.StartMotion(group, 0, priority, *handlers)
+
     def pose(self):
         self.call("keep", self.id("ParamAngleX", "PARAM_ANGLE_X"), 20.0)
         self.call("keep", self.id("ParamAngleZ", "PARAM_ANGLE_Z"), -16.0, 0.5)
@@ -271,6 +288,7 @@ def play(package, case, models):
     ]
     player = Player(package, case, path)
     player.facts()
+    player.note_parameters("at rest")
     if player.is_cubism2 and not player.is_pure_python:
         # The C++ port has faults in all that takes time, so it only holds still.
         (player.model.SetAutoBreath if case.kind == "Model" else player.model.SetAutoBreathEnable)(False)
@@ -279,7 +297,10 @@ def play(package, case, models):
         player.animate(group, expressions[-1] if expressions else None)
         if case.kind in ("Model", "v3.Model"):
             player.stage_by_stage(group)
+    player.write_in_every_frame()
     player.pose()
+    if player.is_cubism2:
+        player.priorities(group)
     if case.model in SPECIAL_PARTS:
         player.part_alone(*SPECIAL_PARTS[case.model])
     return player.results

@@ -66,6 +66,8 @@ def surface(package, release):
             found[name, key] = describe(member)
             if inspect.isclass(member):
                 found |= {(name, f"{key}.{inner}"): describe(value) for inner, value in public(member).items()}
+            if name == "v2" and key.endswith("Model"):
+                found |= {(name, f"{key}.{inner}"): None for inner in vars(member()) if not inner.startswith("_")}
         if package == "live2d" and name in STUBS:
             stub = Path(module_of(package, "").__file__).parent / STUBS[name]
             found |= {(name, key): parameters for key, parameters in stubbed(stub)}

@@ -4,7 +4,7 @@ import importlib
 import json
 import math
 import shutil
-import wave
+import struct
 
 import numpy as np
 import pytest
@@ -77,17 +77,22 @@ def test_clearing_a_cubism2_motion_finishes_it_and_resets_the_pose(load):
     model.StartMotion("Wave", 0, 3, None, lambda *motion: calls.append(motion))
     model.StartMotion("Idle", 0, 1, pytest.fail, pytest.fail)
     run(model, 1)
-    assert model.GetParamValueById("VISIBLE:PartBow") == 0
+    assert model.GetParamValueById("VISIBLE:PartBow") == 0 and model.curMotionGroup == "Wave"
     model.ClearMotions()
     run(model, 1)
     assert model.GetParamValueById("VISIBLE:PartBow") == 1 and calls == [("Wave", 0)]
 
 
-def test_the_cpp_classes_report_a_refused_cubism2_motion(load):
-    model, calls = load(live2d.v2cpp.LAppModel, 2), []
+def test_an_idle_loop_waits_for_its_turn(load):
+    model = load(live2d.v2cpp.LAppModel, 2)
+
+    def idle(*_):
+        model.StartRandomMotion("Idle", 1, None, idle)
+
     model.StartMotion("Wave", 0, 2)
-    model.StartMotion("Idle", 0, 1, lambda *_: calls.append("start"), lambda *_: calls.append("finish"))
-    assert calls == ["start", "finish"]
+    idle()
+    run(model, 3)
+    assert not model.IsMotionFinished()
 
 
 def test_a_late_restart_finishes_once(load):
@@ -198,10 +203,19 @@ def test_bad_calls(load, caplog):
     matrix = model.GetMvp()
     model.Resize(0, 0)
     model.SetScale(math.inf)
+    model.Update(math.nan)
+    model.UpdatePhysics(-0.001)
     model.SetParamById("ParamAngleX", math.nan)
     assert model.GetMvp() == matrix and model.GetParamValueById("ParamAngleX") == 0
     assert "ParamAngleX is not finite" in caplog.text
     assert model.HitPart(math.nan, 0) == []
+
+
+def test_a_window_may_call_before_the_load():
+    model = live2d.v2.LAppModel()
+    model.Resize(10, 10)
+    model.Drag(1, 2)
+    assert model.IsMotionFinished() and (model.curMotionGroup, model.curMotionNo) == ("", -1)
 
 
 def test_the_log_switches(load, caplog):
@@ -240,15 +254,22 @@ def test_cubism2_settings_keep_their_hit_areas(sample_folder):
     assert ModelJson.from_string(text).to_dict()["hit_areas"] == json.loads(text)["hit_areas"]
 
 
-@pytest.mark.parametrize("width", [1, 2, 3, 4])
-@pytest.mark.parametrize("level", [0, 100])
-def test_lip_sync_reads_every_width_and_silence(clock, tmp_path, width, level):
+@pytest.mark.parametrize("kind, width", [(1, 1), (1, 2), (1, 3), (1, 4), (3, 4)])
+@pytest.mark.parametrize("level, extensible", [(0, False), (100, False), (100, True)])
+def test_lip_sync_reads_every_format_and_silence(clock, tmp_path, kind, width, level, extensible):
     def sample(value):
-        return bytes([value + 128]) if width == 1 else (value << 8 * (width - 1)).to_bytes(width, "little", signed=True)
+        if kind == 3:
+            return struct.pack("<f", value / 128)
+        return bytes([value + 128]) if width == 1 else bytes(width - 1) + struct.pack("b", value)
 
-    with wave.open(str(tmp_path / "voice.wav"), "wb") as file:
-        file.setparams((2, width, 100, 0, "NONE", ""))
-        file.writeframes((sample(level) + sample(-level)) * 50 + sample(-level // 2) * 100)
+    def chunk(name, body):
+        return name + struct.pack("<I", len(body)) + body + bytes(len(body) % 2)
+
+    header = struct.pack("<HHIIHH", 0xFFFE if extensible else kind, 2, 100, 200 * width, 2 * width, 8 * width)
+    header += struct.pack("<HHIH14x", 22, 8 * width, 3, kind) * extensible
+    body = (sample(level) + sample(-level)) * 50 + sample(-level // 2) * 100
+    chunks = chunk(b"fmt ", header) + chunk(b"LIST", b"odd") + chunk(b"data", body)
+    (tmp_path / "voice.wav").write_bytes(chunk(b"RIFF", b"WAVE" + chunks))
     speech, loudness = WavHandler(), []
     speech.Start(tmp_path / "voice.wav")
     clock(0.5)
@@ -263,3 +284,5 @@ def test_a_bad_recording_is_logged(tmp_path, caplog):
     speech = WavHandler()
     speech.Start(tmp_path / "voice.wav")
     assert not speech.Update() and "voice.wav" in caplog.text
+    speech.Start(None)
+    assert not speech.Update()

@@ -121,10 +121,10 @@ def test_facts_and_callbacks(sides, case):
     assert not {label: both for label, *both in pairs(sides, case, "facts") if not is_alike(*both)}
 
 
-@pytest.mark.parametrize("case", [case for case in MODEL_CASES if "v2.Model" not in case])
+@pytest.mark.parametrize("case", MODEL_CASES)
 def test_parameters(sides, case):
     for label, theirs, ours in pairs(sides, case, "parameters"):
-        assert len(ours) > 20
+        assert len(ours) >= (4 if "v2.Model" in case else 20)
         assert ours == pytest.approx({id: theirs[id] for id in ours}, abs=0.005), label
 
 

@@ -17,14 +17,6 @@ class LAppBase(Model):
         kind = Parameter.TYPE_INNER if index < len(self._throng.model.parameters) else Parameter.TYPE_OUTER
         return Parameter(found.name, kind, self.GetParamValueByIndex(index), found.max, found.min, found.default)
 
-    def SetParameterValue(self, paramId: str, value: float, weight: float = 1.0) -> None:
-        """Moves a parameter `weight` of the way to `value`, and keeps the result."""
-        self.SetSaveParamById(paramId, value, weight)
-
-    def AddParameterValue(self, paramId: str, value: float, weight: float = 1.0) -> None:
-        """Adds to a parameter, and keeps the result."""
-        self.AddSaveParamById(paramId, value * weight)
-
     def SetAutoBlinkEnable(self, enable: bool) -> None:
         """Whether `Update` blinks while no motion plays."""
         self.autoBlink = enable

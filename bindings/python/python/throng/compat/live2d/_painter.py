@@ -39,13 +39,22 @@ class _SharedRenderer:
     ) -> _Pixels:
         with self._lock:
             self._renderer = self._renderer or throng.Renderer()
-            while self._unwanted:
-                self._renderer.unload(self._unwanted.pop())
+            self._unload_unwanted()
             return self._renderer.render(crowd, camera, size, background=background, premultiplied=True)
 
     def unload(self, model: live2d.Model) -> None:
-        if self._renderer is not None:
-            self._unwanted.append(model)
+        self._unwanted.append(model)
+        if self._lock.acquire(blocking=False):
+            try:
+                self._unload_unwanted()
+            finally:
+                self._lock.release()
+
+    def _unload_unwanted(self) -> None:
+        while self._unwanted:
+            model = self._unwanted.pop()
+            if self._renderer is not None:
+                self._renderer.unload(model)
 
     def close(self) -> None:
         with self._lock:
@@ -91,7 +100,7 @@ class Painter:
         self._avatar = avatar
         drawables = avatar.model.drawables
         self._multiplying = [each.index for each in drawables if each.blend[0] == "classic_multiply" and len(each.uvs)]
-        weakref.finalize(self, _shared.unload, avatar.model)
+        weakref.finalize(self, _shared.unload, avatar.model).atexit = False
 
     def unload(self) -> None:
         """Gives up the model's textures, until it is painted again."""

@@ -39,6 +39,11 @@ class Player:
         self.groups = {name: list(motions) for name, motions in avatar.model.motions.items()}
         self._latest: _Started | None = None
         self._due: deque[tuple[Callback, str, int]] = deque()
+        self._is_calling = False
+
+    def latest(self) -> tuple[str, int] | None:
+        """The group and number of the last start, until its finish is reported."""
+        return (self._latest.group, self._latest.number) if self._latest else None
 
     def is_playing(self) -> bool:
         return self._avatar.playback() is not None
@@ -50,13 +55,12 @@ class Player:
             self._avatar.play(motion)
             self._latest = _Started(motion, group, number, priority, on_finish)
             if self._is_cubism2:
-                _call(on_start, group, number)
+                self._call_now([on_start], group, number)
             else:
                 self._due.append((on_start, group, number))
         elif motion is None or self._reports_refusals:
             # Programs rely on this to run their handlers with no motion.
-            _call(on_start, group, number)
-            _call(on_finish, group, number)
+            self._call_now([on_start, on_finish], group, number)
 
     def start_random(self, group: str | None, priority: int, on_start: Callback, on_finish: Callback) -> None:
         names = self.groups if group is None else [group]
@@ -85,6 +89,18 @@ class Player:
         for _ in range(len(self._due)):
             if self._due:
                 _call(*self._due.popleft())
+
+    def _call_now(self, callbacks: list[Callback], group: str, number: int) -> None:
+        """A handler that starts a motion may be called back by that start. It then waits for the next step."""
+        if self._is_calling:
+            self._due.extend((callback, group, number) for callback in callbacks)
+            return
+        self._is_calling = True
+        try:
+            for callback in callbacks:
+                _call(callback, group, number)
+        finally:
+            self._is_calling = False
 
     def _admits(self, priority: int) -> bool:
         current = self._latest.priority if self._latest and self.is_playing() else MotionPriority.NONE

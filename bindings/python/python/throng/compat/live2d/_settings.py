@@ -20,7 +20,7 @@ def load(text: str, folder: str) -> live2d.Model:
         # The loader forgives more than `json`, and says what is wrong.
         return live2d.Model.from_settings(text, folder, deform_hidden=True)
 
-    folders = [folder]
+    folders = []
 
     def absolute(path: str) -> str:
         path = os.path.normpath(os.path.join(folder, path.replace("\\", "/")))
@@ -28,7 +28,7 @@ def load(text: str, folder: str) -> live2d.Model:
         return path
 
     settings = _with_paths(settings, absolute)
-    top = os.path.commonpath(folders)
+    top = os.path.commonpath(folders or [folder])
     settings = _with_paths(settings, lambda path: Path(path).relative_to(top).as_posix())
     return live2d.Model.from_settings(json.dumps(settings), top, deform_hidden=True)
 

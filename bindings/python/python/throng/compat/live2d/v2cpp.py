@@ -37,12 +37,6 @@ class LAppModel(Cubism2Base):
     ) -> None:
         super().StartRandomMotion(group, priority, onStartMotionHandler, onFinishMotionHandler)
 
-    def SetParameterValue(self, id: str, value: float, weight: float = 1.0) -> None:
-        super().SetParameterValue(id, value, weight)
-
-    def AddParameterValue(self, id: str, value: float, weight: float = 1.0) -> None:
-        super().AddParameterValue(id, value, weight)
-
     def GetCanvasWidth(self) -> float:
         """In the editor's pixels."""
         return self.GetCanvasSizePixel()[0]

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable
 from ctypes import c_char_p, c_float, c_int, c_ssize_t, c_ubyte, c_uint, c_void_p
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 ZERO, ONE, SRC_COLOR, ONE_MINUS_SRC_ALPHA = 0, 1, 0x0300, 0x0303
@@ -40,7 +40,15 @@ if sys.platform == "win32":
         library = ctypes.WinDLL("opengl32")
         if hasattr(library, name):
             return ctypes.cast(library[name], c_void_p).value or 0
-        return _prototype(c_void_p, c_char_p)(("wglGetProcAddress", library))(name.encode()) or 0
+        address = _prototype(c_ssize_t, c_char_p)(("wglGetProcAddress", library))(name.encode())
+        # Some drivers report a failure by a small number.
+        return 0 if -1 <= address <= 3 else int(address)
+
+    _current_context = _prototype(c_void_p)(("wglGetCurrentContext", ctypes.WinDLL("opengl32")))
+
+    def _scope() -> object:
+        """Addresses hold for one context only."""
+        return _current_context()
 else:
     _prototype = ctypes.CFUNCTYPE
 
@@ -57,19 +65,21 @@ else:
     def _address(name: str) -> int:
         return ctypes.cast(getattr(_library(), name, 0), c_void_p).value or 0
 
+    def _scope() -> object:
+        return None
+
 
 class _Function:
     def __init__(self, name: str, *arguments: type, result: type | None = None) -> None:
         self._name, self._type = f"gl{name}", _prototype(result, *arguments)
-
-    @cached_property
-    def _bound(self) -> Callable[..., Any]:
-        if not (address := _address(self._name)):
-            raise RuntimeError(f"this OpenGL lacks {self._name}")
-        return self._type(address)
+        self._bound: dict[object, Callable[..., Any]] = {}
 
     def __call__(self, *arguments: object) -> Any:
-        return self._bound(*arguments)
+        if (scope := _scope()) not in self._bound:
+            if not (address := _address(self._name)):
+                raise RuntimeError(f"this OpenGL lacks {self._name}")
+            self._bound[scope] = self._type(address)
+        return self._bound[scope](*arguments)
 
 
 ActiveTexture = _Function("ActiveTexture", c_uint)

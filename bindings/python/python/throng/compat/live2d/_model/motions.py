@@ -30,7 +30,7 @@ class Motions(Base):
 
     def IsMotionFinished(self) -> bool:
         """Whether none plays."""
-        return not self._throng.player.is_playing()
+        return not (self._throng_loaded and self._throng_loaded.player.is_playing())
 
     def StopAllMotions(self) -> None:
         """Stops them with no fade. The parameters stay where they are."""

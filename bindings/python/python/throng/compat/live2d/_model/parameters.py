@@ -19,9 +19,12 @@ class Parameters(Base):
             raise ValueError(f"parameter not found: {id}")
         return self._throng.parameter_by_id[id]
 
+    def _throng_can_write(self, id: str, *numbers: float) -> bool:
+        return self._throng.has_parameter(id) and are_finite(f"a value for {id}", *numbers)
+
     def _throng_write(self, id: str, value: float, weight: float = 1.0, *, add: bool, save: bool) -> None:
         avatar = self._throng.avatar
-        if not (self._throng.has_parameter(id) and are_finite(f"a value for {id}", value, weight)):
+        if not self._throng_can_write(id, value, weight):
             return
         if add:
             avatar.add_parameter(id, value, live=True)

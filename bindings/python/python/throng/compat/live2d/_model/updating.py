@@ -2,9 +2,14 @@
 
 import time
 
-from .base import Base
+from .base import Base, are_finite
 
 _FIRST_STEP, _LONGEST_STEP = 0.016, 0.1
+
+
+def _step(seconds: float) -> float:
+    """A clock that is set back gives a negative step."""
+    return max(seconds, 0.0) if are_finite("a time step", seconds) else 0.0
 
 
 class Updating(Base):
@@ -16,7 +21,7 @@ class Updating(Base):
         loaded = self._throng
         loaded.avatar.set_stage_enabled("blink", bool(self.autoBlink))
         loaded.avatar.set_stage_enabled("breath", bool(self.autoBreath))
-        loaded.avatar.crowd.animate(min(self._throng_elapsed(), _LONGEST_STEP) if deltaSecs < 0 else deltaSecs)
+        loaded.avatar.crowd.animate(min(self._throng_elapsed(), _LONGEST_STEP) if deltaSecs < 0 else _step(deltaSecs))
         loaded.player.report()
 
     def _throng_elapsed(self) -> float:
@@ -34,7 +39,7 @@ class Updating(Base):
             saved = avatar.parameters()
             avatar.crowd.set_live_parameters([avatar], live[None])
             avatar.save_parameters()
-            avatar.run_stage("motion", deltaSecs)
+            avatar.run_stage("motion", _step(deltaSecs))
             moved = avatar.parameters()
             avatar.crowd.set_live_parameters([avatar], saved[None])
             avatar.save_parameters()
@@ -44,27 +49,27 @@ class Updating(Base):
 
     def UpdateBlink(self, deltaSecs: float) -> None:
         """Blinks, even if automatic blinking is off."""
-        self._throng.avatar.run_stage("blink", deltaSecs)
+        self._throng.avatar.run_stage("blink", _step(deltaSecs))
 
     def UpdateExpression(self, deltaSecs: float) -> None:
         """Applies the expressions."""
-        self._throng.avatar.run_stage("expression", deltaSecs)
+        self._throng.avatar.run_stage("expression", _step(deltaSecs))
 
     def UpdateDrag(self, deltaSecs: float) -> None:
         """Turns towards the point of `Drag`."""
-        self._throng.avatar.run_stage("look_at", deltaSecs)
+        self._throng.avatar.run_stage("look_at", _step(deltaSecs))
 
     def UpdateBreath(self, deltaSecs: float) -> None:
         """Breathes, even if automatic breathing is off."""
-        self._throng.avatar.run_stage("breath", deltaSecs)
+        self._throng.avatar.run_stage("breath", _step(deltaSecs))
 
     def UpdatePhysics(self, deltaSecs: float) -> None:
         """Swings hair and clothes."""
-        self._throng.avatar.run_stage("physics", deltaSecs)
+        self._throng.avatar.run_stage("physics", _step(deltaSecs))
 
     def UpdatePose(self, deltaSecs: float) -> None:
         """Fades between the parts of each pose group."""
-        self._throng.avatar.run_stage("pose", deltaSecs)
+        self._throng.avatar.run_stage("pose", _step(deltaSecs))
 
     def ResetPose(self) -> None:
         """Shows the first part of each pose group, at once."""

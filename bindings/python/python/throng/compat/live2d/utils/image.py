@@ -8,7 +8,10 @@ from .opengl_functions import create_texture
 
 
 class Image:
-    """A picture from a file, for the OpenGL context that is current. It needs Pillow."""
+    """A picture from a file, for the OpenGL context that is current. It needs Pillow.
+
+    It has live2d-py's `texture`, but no `program` or `vao`.
+    """
 
     def __init__(self, imagePath: StrPath) -> None:
         self.texture = create_texture(imagePath)

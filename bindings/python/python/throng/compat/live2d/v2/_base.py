@@ -10,6 +10,15 @@ class Cubism2Base(LAppBase):
         """With no step it takes all the time since the last call."""
         super().Update(self._throng_elapsed() if deltaSecs < 0 else deltaSecs)
 
+    def SetParameterValue(self, id: str, value: float, weight: float = 1.0) -> None:
+        """Moves both a parameter's present and its kept value `weight` of the way to `value`."""
+        if self._throng_can_write(id, value, weight):
+            self._throng.avatar.set_parameter(id, value, weight=weight)
+
+    def AddParameterValue(self, id: str, value: float, weight: float = 1.0) -> None:
+        """Adds to a parameter, for this frame."""
+        self._throng_write(id, value * weight, add=True, save=False)
+
     def _throng_areas_at(self, x: float, y: float) -> list[str]:
         """live2d-py wants a point of the layout's view here, and most programs give a pixel. Either hits."""
         avatar, points = self._throng.deformed(), (undo(layout(self._throng.model), x, y), self._throng_point(x, y))

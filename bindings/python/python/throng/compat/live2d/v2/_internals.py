@@ -1,12 +1,13 @@
 """The pure-Python `live2d.v2` lets programs reach into its runtime. throng has no such objects."""
 
 REASON = "it is part of live2d-py's own Cubism 2 runtime"
-OF_MODULE = frozenset({"Live2D", "Live2DGLWrapper", "core", "framework", "matrix_manager", "model_setting_json"})
+OF_MODULE = frozenset({"Live2D", "Live2DGLWrapper", "core", "framework"})
 OF_MODEL = frozenset({
-    "dragMgr", "expressionManager", "expressions", "eyeBlink", "flushPendingTextures", "getExpressionManager",
-    "getLive2DModel", "getMainMotionManager", "getModelMatrix", "hitTestSimple", "live2DModel", "loadExpression",
+    "accAlpha", "curMotionFinishHandler", "debugMode", "dragMgr", "dragX", "dragY", "expressionManager",
+    "expressions", "eyeBlink", "flushPendingTextures", "getExpressionManager", "getLive2DModel",
+    "getMainMotionManager", "getModelMatrix", "hitTestSimple", "isTexLoaded", "live2DModel", "loadExpression",
     "loadModelData", "loadMotion", "loadPhysics", "loadPose", "loadTexture", "mainMotionManager", "matrixManager",
-    "modelMatrix", "modelSetting", "motions", "physics", "pose", "texCount",
+    "modelMatrix", "modelSetting", "motions", "physics", "pose", "startTimeMSec", "texCount",
 })  # fmt: skip
 
 

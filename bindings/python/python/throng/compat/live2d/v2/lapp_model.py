@@ -18,6 +18,7 @@ class _PurePython(Cubism2Base):
         super().__init__()
         self.modelHomeDir = ""
         self.alpha = 1.0
+        self.accelX = self.accelY = self.accelZ = 0.0
         self.initialized = self.updating = False
 
     if not TYPE_CHECKING:
@@ -37,6 +38,24 @@ class _PurePython(Cubism2Base):
     def GetCanvasSizePixel(self) -> tuple[int, int]:
         width, height = super().GetCanvasSizePixel()
         return round(width), round(height)
+
+    def SetParameterValue(self, paramId: str, value: float, weight: float = 1.0) -> None:
+        super().SetParameterValue(paramId, value, weight)
+
+    def AddParameterValue(self, paramId: str, value: float, weight: float = 1.0) -> None:
+        """Adds to a parameter for this frame. As in live2d-py, the next frame starts from the addend."""
+        if self._throng_can_write(paramId, value, weight):
+            present = self._throng.avatar.parameter(paramId)
+            self._throng.avatar.set_parameter(paramId, value, weight=weight)
+            self._throng_write(paramId, present + value * weight, add=False, save=False)
+
+    @property
+    def curMotionGroup(self) -> str:
+        return (self._throng_loaded and self._throng_loaded.player.latest() or ("", -1))[0]
+
+    @property
+    def curMotionNo(self) -> int:
+        return (self._throng_loaded and self._throng_loaded.player.latest() or ("", -1))[1]
 
     def HitTest(self, hitAreaName: str, testX: float, testY: float) -> str | None:
         return super().HitTest(hitAreaName, testX, testY)
@@ -65,7 +84,7 @@ class _PurePython(Cubism2Base):
 
     ClearMotions = StopAllMotions
 
-    # The rest only keep a value. It has no effect in live2d-py either.
+    # The rest have no effect on the avatar, in live2d-py either.
 
     def isInitialized(self) -> bool:
         return self.initialized
@@ -95,7 +114,7 @@ class _PurePython(Cubism2Base):
         self.accelX, self.accelY, self.accelZ = x, y, z
 
     def setDrag(self, x: float, y: float) -> None:
-        self.dragX, self.dragY = x, y
+        """In live2d-py, the next `Update` overwrites it unused."""
 
 
 class LAppModel(_PurePython):
@@ -126,11 +145,9 @@ class Model(_PurePython):
     """The same with the names of release 1.0."""
 
     def SetParamById(self, paramId: str, value: float, weight: float = 1.0) -> None:
-        """Moves a parameter `weight` of the way to `value`, and keeps the result."""
         self.SetParameterValue(paramId, value, weight)
 
     def AddParamById(self, paramId: str, value: float) -> None:
-        """Adds to a parameter, and keeps the result."""
         self.AddParameterValue(paramId, value)
 
     SetAutoBlink = _PurePython.SetAutoBlinkEnable

@@ -22,6 +22,14 @@ class LAppModel(LAppBase):
     ResetParameters = LAppBase.ResetAllParameters
     GetExpressionIds = LAppBase.GetExpressions
 
+    def SetParameterValue(self, paramId: str, value: float, weight: float = 1.0) -> None:
+        """Moves a parameter `weight` of the way to `value`, and keeps the result."""
+        self.SetSaveParamById(paramId, value, weight)
+
+    def AddParameterValue(self, paramId: str, value: float) -> None:
+        """Adds to a parameter, and keeps the result."""
+        self.AddSaveParamById(paramId, value)
+
     def LoadModelJson(self, modelJsonPath: StrPath, maskBufferCount: int = 2) -> None:
         super().LoadModelJson(modelJsonPath)
 
