@@ -1,1 +1,29 @@
-//! throng's C interface.
+//! throng's C interface. The comments on its public items become `include/throng.h`.
+//!
+//! Everything here is a promise for ever. A function keeps its signature and a constant its value.
+//! A struct that carries or is passed with its size may gain members after its old end, padding
+//! included; any other struct never changes. `tests/c/layout.c` holds the sizes.
+#![expect(unsafe_code, reason = "this is the C boundary")]
+#![expect(unreachable_pub, reason = "`pub` marks what cbindgen puts in the header")]
+
+// The blank lines keep the order in which the header lists them.
+mod boundary;
+mod library;
+
+mod family;
+mod values;
+
+mod load;
+mod model;
+
+mod clip;
+
+mod audio;
+
+mod crowd;
+
+mod vrm;
+
+mod live2d;
+
+mod render;

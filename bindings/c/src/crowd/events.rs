@@ -1,0 +1,131 @@
+//! What happened to the clips during updates.
+
+use std::ffi::c_char;
+
+use throng_core::{live2d, vrm};
+
+use super::{Crowd, ThrongAvatar, ThrongCrowd, cast::Cast};
+use crate::{
+    boundary::{prelude::*, strings::Strings},
+    clip::ThrongClip,
+};
+
+/// What can happen to a clip. Later versions may add kinds, so skip those that are unknown.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ThrongEventKind(u32);
+
+impl ThrongEventKind {
+    /// Live2D: an update has first applied it. That is the moment to play its sound.
+    pub const STARTED: Self = Self(0);
+    /// It reached its end, or the end of a lap. One that is stopped or replaced never does.
+    pub const FINISHED: Self = Self(1);
+    /// Live2D: it passed a user event of its file.
+    pub const USER: Self = Self(2);
+}
+
+/// Something that happened to a clip.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ThrongEvent {
+    /// That of a user event. Otherwise empty.
+    pub text: *const c_char,
+    /// Live2D: the clip, unless its handle has been destroyed. Otherwise null.
+    pub clip: ThrongClip,
+    /// The avatar's.
+    pub user_data: u64,
+    pub avatar: ThrongAvatar,
+    pub kind: ThrongEventKind,
+    /// VRM: where the clip plays. For Live2D, 0.
+    pub layer: u32,
+    pub reserved: [u32; 5],
+}
+
+// SAFETY: its pointer is never followed here.
+unsafe impl Send for ThrongEvent {}
+// SAFETY: as above.
+unsafe impl Sync for ThrongEvent {}
+
+/// The events of a crowd.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ThrongEvents {
+    /// Avatar by avatar, and each one's in order.
+    pub events: *const ThrongEvent,
+    pub count: usize,
+}
+
+/// Those that the host was last lent.
+#[derive(Default)]
+pub(super) struct Events {
+    lent: Vec<ThrongEvent>,
+    texts: Strings,
+    vrm: Vec<vrm::Event>,
+    live2d: Vec<live2d::Event>,
+}
+
+impl Events {
+    fn add_vrm(&mut self, crowd: &mut vrm::Crowd) -> Result {
+        self.vrm.extend(crowd.drain_events());
+        for event in self.vrm.drain(..) {
+            if let vrm::Event::Ended { avatar, layer, .. }
+            | vrm::Event::Looped { avatar, layer, .. } = event
+            {
+                self.lent.push(ThrongEvent {
+                    text: c"".as_ptr(),
+                    clip: ThrongClip::default(),
+                    user_data: crowd.avatar(avatar)?.user_data(),
+                    avatar: avatar.into(),
+                    kind: ThrongEventKind::FINISHED,
+                    layer: layer.into(),
+                    reserved: [0; _],
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn add_live2d(&mut self, crowd: &mut live2d::Crowd, cast: &Cast) -> Result {
+        self.live2d.extend(crowd.drain_events());
+        for event in self.live2d.drain(..) {
+            let (kind, text) = match &event.kind {
+                live2d::EventKind::Started => (ThrongEventKind::STARTED, c"".as_ptr()),
+                live2d::EventKind::Finished => (ThrongEventKind::FINISHED, c"".as_ptr()),
+                live2d::EventKind::User(text) => (ThrongEventKind::USER, self.texts.lend(text)),
+                _ => continue,
+            };
+            let avatar = crowd.avatar(event.avatar)?;
+            self.lent.push(ThrongEvent {
+                text,
+                clip: cast.member(avatar.model().id()).model.of.live2d()?.handle_of(&event.motion),
+                user_data: avatar.user_data(),
+                avatar: event.avatar.into(),
+                kind,
+                layer: 0,
+                reserved: [0; _],
+            });
+        }
+        Ok(())
+    }
+}
+
+/// Takes what has happened since the last call. The crowd owns the array and its text. Unlike all
+/// else that it lends, they last until its next drain or its end, so the host may act on the crowd
+/// while it reads them.
+/// Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_crowd_drain_events(
+    crowd: ThrongCrowd,
+    events: Out<ThrongEvents>,
+) -> ThrongStatus {
+    events.answer(|| {
+        let Crowd { of, cast, events, .. } = &mut *crowd.write()?;
+        events.lent.clear();
+        events.texts = Strings::default();
+        match of {
+            Either::Vrm(crowd) => events.add_vrm(crowd),
+            Either::Live2d(crowd) => events.add_live2d(crowd, cast),
+        }?;
+        Ok(ThrongEvents { events: lend(&events.lent), count: events.lent.len() })
+    })
+}

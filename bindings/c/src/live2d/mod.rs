@@ -1,0 +1,15 @@
+//! What only Live2D has.
+
+pub(crate) mod model;
+
+mod drawables;
+
+mod placement;
+
+mod animation;
+mod parameters;
+
+mod looks;
+mod outputs;
+
+pub(crate) mod clicks;

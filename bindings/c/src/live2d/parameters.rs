@@ -1,0 +1,182 @@
+//! Setting a Live2D avatar's parameters.
+
+use throng_core::{AvatarId, Error, live2d};
+
+use crate::{
+    boundary::prelude::*,
+    crowd::{ThrongAvatar, ThrongCrowd, avatar_ids, control::control_live2d, pairs},
+};
+
+/// Moves a parameter `weight` of the way to `value`, so all the way with 1. That lasts until a clip
+/// or another call changes it.
+/// Threads: changes `crowd`, or runs in its control callback.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_live2d_avatar_set_parameter(
+    crowd: ThrongCrowd,
+    avatar: ThrongAvatar,
+    parameter: u32,
+    value: f32,
+    weight: f32,
+) -> ThrongStatus {
+    control_live2d(crowd, avatar, |avatar, model| {
+        Ok(avatar.blend_parameter(model.parameter(parameter)?, value, weight)?)
+    })
+}
+
+/// Adds to a parameter. That lasts until a clip or another call changes it.
+/// Threads: changes `crowd`, or runs in its control callback.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_live2d_avatar_add_parameter(
+    crowd: ThrongCrowd,
+    avatar: ThrongAvatar,
+    parameter: u32,
+    value: f32,
+) -> ThrongStatus {
+    control_live2d(crowd, avatar, |avatar, model| {
+        Ok(avatar.add_parameter(model.parameter(parameter)?, value)?)
+    })
+}
+
+/// As `throng_live2d_avatar_set_parameter`, for one frame. Call it after
+/// `throng_live2d_crowd_animate`.
+/// Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_live2d_avatar_set_live_parameter(
+    crowd: ThrongCrowd,
+    avatar: ThrongAvatar,
+    parameter: u32,
+    value: f32,
+    weight: f32,
+) -> ThrongStatus {
+    control_live2d(crowd, avatar, |avatar, model| {
+        Ok(avatar.blend_live_parameter(model.parameter(parameter)?, value, weight)?)
+    })
+}
+
+/// As `throng_live2d_avatar_add_parameter`, for one frame. Call it after
+/// `throng_live2d_crowd_animate`.
+/// Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_live2d_avatar_add_live_parameter(
+    crowd: ThrongCrowd,
+    avatar: ThrongAvatar,
+    parameter: u32,
+    value: f32,
+) -> ThrongStatus {
+    control_live2d(crowd, avatar, |avatar, model| {
+        Ok(avatar.add_live_parameter(model.parameter(parameter)?, value)?)
+    })
+}
+
+/// Keeps a parameter at `value` until it is released, whatever else writes it. Physics feels it.
+/// Threads: changes `crowd`, or runs in its control callback.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_live2d_avatar_hold_parameter(
+    crowd: ThrongCrowd,
+    avatar: ThrongAvatar,
+    parameter: u32,
+    value: f32,
+) -> ThrongStatus {
+    control_live2d(crowd, avatar, |avatar, model| {
+        Ok(avatar.hold_parameter(model.parameter(parameter)?, value)?)
+    })
+}
+
+/// Ends the hold on a parameter.
+/// Threads: changes `crowd`, or runs in its control callback.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_live2d_avatar_release_parameter(
+    crowd: ThrongCrowd,
+    avatar: ThrongAvatar,
+    parameter: u32,
+) -> ThrongStatus {
+    control_live2d(crowd, avatar, |avatar, model| {
+        Ok(avatar.release_parameter(model.parameter(parameter)?)?)
+    })
+}
+
+/// Gives an avatar's parameters the values that they had at the spawn. Holds stay.
+/// Threads: changes `crowd`, or runs in its control callback.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_live2d_avatar_reset_parameters(
+    crowd: ThrongCrowd,
+    avatar: ThrongAvatar,
+) -> ThrongStatus {
+    control_live2d(crowd, avatar, |avatar, _| {
+        avatar.reset_parameters();
+        Ok(())
+    })
+}
+
+type SetAll = fn(
+    &mut live2d::Crowd,
+    &[AvatarId],
+    live2d::ParameterId,
+    &[f32],
+) -> std::result::Result<(), Error>;
+
+fn set_all(
+    crowd: ThrongCrowd,
+    (avatars, values): (&[AvatarId], &[f32]),
+    parameter: u32,
+    set: SetAll,
+) -> Result {
+    let mut crowd = crowd.write()?;
+    let Some(&first) = avatars.first() else { return crowd.of.live2d().map(drop) };
+    let parameter = crowd.model_of(first)?.model.of.live2d()?.parameter(parameter)?;
+    Ok(set(crowd.of.live2d_mut()?, avatars, parameter, values)?)
+}
+
+/// `throng_live2d_avatar_set_parameter` with a weight of 1, for `count` avatars of one model, with
+/// as many values.
+/// Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_live2d_crowd_set_parameters(
+    crowd: ThrongCrowd,
+    avatars: *const ThrongAvatar,
+    parameter: u32,
+    values: *const f32,
+    count: usize,
+) -> ThrongStatus {
+    guard(|| {
+        // SAFETY: the header asks for `count` of each.
+        let pairs = unsafe { pairs(avatars, values, count)? };
+        set_all(crowd, pairs, parameter, live2d::Crowd::set_parameters)
+    })
+}
+
+/// `throng_live2d_avatar_hold_parameter` for `count` avatars of one model, with as many values.
+/// Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_live2d_crowd_hold_parameters(
+    crowd: ThrongCrowd,
+    avatars: *const ThrongAvatar,
+    parameter: u32,
+    values: *const f32,
+    count: usize,
+) -> ThrongStatus {
+    guard(|| {
+        // SAFETY: the header asks for `count` of each.
+        let pairs = unsafe { pairs(avatars, values, count)? };
+        set_all(crowd, pairs, parameter, live2d::Crowd::hold_parameters)
+    })
+}
+
+/// Sets all live parameters of `count` avatars, for a host that animates by itself and then runs
+/// `THRONG_STAGE_DEFORM`. The `value_count` values are each avatar's whole list, one after another.
+/// Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_live2d_crowd_set_live_parameters(
+    crowd: ThrongCrowd,
+    avatars: *const ThrongAvatar,
+    count: usize,
+    values: *const f32,
+    value_count: usize,
+) -> ThrongStatus {
+    guard(|| {
+        // SAFETY: the header asks for that many of each.
+        let (avatars, values) =
+            unsafe { (avatar_ids(avatars, count)?, array(values, value_count, "values")?) };
+        Ok(crowd.write()?.of.live2d_mut()?.set_live_parameters(avatars, values)?)
+    })
+}

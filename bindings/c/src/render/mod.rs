@@ -1,0 +1,15 @@
+//! Drawing with Vulkan.
+
+mod camera;
+mod lighting;
+mod view;
+
+mod scene;
+
+mod device;
+mod options;
+mod target;
+
+pub(crate) mod renderer;
+
+pub(crate) mod headless;

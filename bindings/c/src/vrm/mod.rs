@@ -1,0 +1,17 @@
+//! What only VRM has.
+
+pub(crate) mod bones;
+pub(crate) mod model;
+
+mod geometry;
+mod material;
+
+mod placement;
+
+mod pose;
+
+mod clips;
+mod face;
+mod physics;
+
+mod outputs;
