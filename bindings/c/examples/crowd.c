@@ -57,7 +57,8 @@ static void animate(ThrongCrowd crowd, ThrongModel model, ThrongClip clip, bool 
 }
 
 static void draw(ThrongCrowd crowd, bool is_vrm, uint8_t *pixels) {
-    const ThrongLight sun = {THRONG_LIGHT_KIND_DIRECTIONAL, {0.5f, 0.6f, 0.7f}, {0.8f, 0.8f, 0.8f}, 0};
+    const ThrongLight sun = {
+        THRONG_LIGHT_KIND_DIRECTIONAL, {0.5f, 0.6f, 0.7f}, {0.8f, 0.8f, 0.8f}, 0};
     const ThrongRgb ambient = {0.2f, 0.2f, 0.2f};
     const ThrongRgba background = {0.55f, 0.7f, 0.85f, 1};
     const ThrongContent content = {crowd, NULL, 0, false};
@@ -71,7 +72,8 @@ static void draw(ThrongCrowd crowd, bool is_vrm, uint8_t *pixels) {
     view.sky = view.ground = ambient;
     if (is_vrm) {
         const ThrongVec3 eye = {0, 4.5f, 8.5f}, target = {0, 0.6f, -2};
-        check(throng_camera_perspective(eye, target, 0.58f, (float)WIDTH / HEIGHT, 0.1f, 100, &view.camera));
+        check(throng_camera_perspective(eye, target, 0.58f, (float)WIDTH / HEIGHT, 0.1f, 100,
+                                        &view.camera));
     } else {
         const ThrongVec2 center = {0, 2.65f}, extent = {11, 11.0f * HEIGHT / WIDTH};
         check(throng_camera_flat(center, extent, &view.camera));
@@ -116,7 +118,8 @@ int main(int argc, char **argv) {
 
     bool is_vrm = info.family == THRONG_FAMILY_VRM, has_clip_file = argc == 4;
     ThrongClip clip;
-    check(has_clip_file ? throng_clip_open(argv[3], model, NULL, &clip) : throng_model_get_clip(model, 0, &clip));
+    check(has_clip_file ? throng_clip_open(argv[3], model, NULL, &clip)
+                        : throng_model_get_clip(model, 0, &clip));
 
     ThrongCrowd crowd;
     check(throng_crowd_create(info.family, NULL, &crowd));

@@ -16,7 +16,8 @@ void check_near(double found, double expected, const char *what, const char *fil
     check(is_near, what, file, line);
 }
 
-void check_status(ThrongStatus found, ThrongStatus expected, const char *call, const char *file, int line) {
+void check_status(ThrongStatus found, ThrongStatus expected, const char *call, const char *file,
+                  int line) {
     if (found != expected) fprintf(stderr, "the status is %u, not %u\n", found, expected);
     check(found == expected, call, file, line);
     if (found == THRONG_STATUS_OK) note_call(call);
@@ -43,9 +44,11 @@ static bool is_vrm(ThrongCrowd crowd) {
 ThrongAvatar spawn(ThrongCrowd crowd, ThrongModel model, float x) {
     ThrongAvatar avatar;
     if (is_vrm(crowd)) {
-        OK(throng_vrm_crowd_spawn(crowd, model, &(ThrongTransform){{x, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}, &avatar));
+        OK(throng_vrm_crowd_spawn(crowd, model,
+                                  &(ThrongTransform){{x, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}, &avatar));
     } else {
-        OK(throng_live2d_crowd_spawn(crowd, model, &(ThrongLive2dPlacement){{x, 0}, {1, 1}, 0, 0, false}, &avatar));
+        OK(throng_live2d_crowd_spawn(
+            crowd, model, &(ThrongLive2dPlacement){{x, 0}, {1, 1}, 0, 0, false}, &avatar));
     }
     return avatar;
 }
@@ -57,7 +60,8 @@ Solo solo(ThrongModel model) {
 
 ThrongClip clip_for(ThrongModel model) {
     ThrongClip clip = walk;
-    if (count_of(model, THRONG_LIST_CLIPS)) OK(throng_live2d_model_find_clip(model, "Idle", 0, &clip));
+    if (count_of(model, THRONG_LIST_CLIPS))
+        OK(throng_live2d_model_find_clip(model, "Idle", 0, &clip));
     return clip;
 }
 
@@ -130,7 +134,8 @@ static void run(const char *name, void (*suite)(void)) {
 
 int main(int argc, char **argv) {
     CHECK((called = fopen("called.txt", "w")));
-    CHECK(throng_version() == THRONG_VERSION && !*throng_last_error() && throng_object_count() == 0);
+    CHECK(throng_version() == THRONG_VERSION && !*throng_last_error() &&
+          throng_object_count() == 0);
     note_call("throng_version");
     note_call("throng_last_error");
     note_call("throng_object_count");

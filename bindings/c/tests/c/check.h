@@ -23,7 +23,8 @@
 
 void check(bool holds, const char *what, const char *file, int line);
 void check_near(double found, double expected, const char *what, const char *file, int line);
-void check_status(ThrongStatus found, ThrongStatus expected, const char *call, const char *file, int line);
+void check_status(ThrongStatus found, ThrongStatus expected, const char *call, const char *file,
+                  int line);
 // Puts a function on the list of those that have been called with success.
 void note_call(const char *call);
 

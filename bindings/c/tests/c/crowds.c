@@ -16,7 +16,8 @@ static void joining_and_leaving(ThrongModel model, Solo it) {
     OK(throng_crowd_despawn(IT));
     OK(throng_crowd_shrink(it.crowd));
     OK(throng_crowd_contains(IT, &contains));
-    CHECK(!contains && info_of(it.crowd, second).row == 0 && info_of(it.crowd, second).user_data == UINT64_MAX);
+    CHECK(!contains && info_of(it.crowd, second).row == 0 &&
+          info_of(it.crowd, second).user_data == UINT64_MAX);
     OK(throng_crowd_despawn(it.crowd, second));
     CHECK(state_of(it.crowd).batch_count == 0);
 }
@@ -74,7 +75,8 @@ static void detail_follows_importance(ThrongModel model, Solo it) {
     CHECK(!state_of(it.crowd).has_detail);
 
     OK(throng_crowd_enable_detail(it.crowd, NULL));
-    OK(throng_camera_perspective((ThrongVec3){0, 0.5f, 3}, (ThrongVec3){0, 0.5f, 0}, 0.8f, 1, 0.1f, 50, &camera));
+    OK(throng_camera_perspective((ThrongVec3){0, 0.5f, 3}, (ThrongVec3){0, 0.5f, 0}, 0.8f, 1, 0.1f,
+                                 50, &camera));
     OK(throng_camera_get_viewpoint(&camera, 2000, &viewpoint));
     OK(throng_crowd_set_viewpoints(it.crowd, &viewpoint, 1));
     OK(throng_crowd_note_cut(it.crowd));
@@ -90,7 +92,8 @@ static void detail_follows_importance(ThrongModel model, Solo it) {
     OK(throng_crowd_enable_detail(it.crowd, &options));
     advance(it.crowd, 20);
     CHECK(info_of(it.crowd, far).update_interval == 2);
-    OK(throng_crowd_set_importances(it.crowd, (ThrongAvatar[]){it.avatar, far}, (float[]){0, THRONG_AUTO}, 2));
+    OK(throng_crowd_set_importances(it.crowd, (ThrongAvatar[]){it.avatar, far},
+                                    (float[]){0, THRONG_AUTO}, 2));
     advance(it.crowd, 20);
     CHECK(info_of(IT).update_interval == 0 && info_of(it.crowd, far).update_interval == 0);
 
@@ -110,11 +113,13 @@ static void a_snapshot_replays_in_another_crowd(ThrongModel model, Solo it) {
     OK(throng_crowd_snapshot(it.crowd, &snapshot));
     advance(it.crowd, 10);
 
-    ThrongCrowd other = crowd_for(model, NULL), alien = crowd_for(model.id == vrm_model.id ? live2d_model : vrm_model, NULL);
+    ThrongCrowd other = crowd_for(model, NULL),
+                alien = crowd_for(model.id == vrm_model.id ? live2d_model : vrm_model, NULL);
     FAILS(WRONG_FAMILY, throng_crowd_restore(alien, snapshot));
     OK(throng_crowd_restore(other, snapshot));
     OK(throng_snapshot_destroy(snapshot));
-    CHECK(fingerprint(other) != fingerprint(it.crowd) && info_of(other, it.avatar).model.id == model.id);
+    CHECK(fingerprint(other) != fingerprint(it.crowd) &&
+          info_of(other, it.avatar).model.id == model.id);
     advance(other, 10);
     CHECK(fingerprint(other) == fingerprint(it.crowd));
     OK(throng_crowd_destroy(other));
@@ -125,12 +130,14 @@ static void a_snapshot_replays_in_another_crowd(ThrongModel model, Solo it) {
 static float mouth(ThrongModel model, Solo it, bool eyes_instead) {
     if (model.id == vrm_model.id) {
         float weight;
-        OK(throng_vrm_avatar_get_expression(IT, find(model, THRONG_LIST_EXPRESSIONS, eyes_instead ? "blink" : "aa"), &weight));
+        OK(throng_vrm_avatar_get_expression(
+            IT, find(model, THRONG_LIST_EXPRESSIONS, eyes_instead ? "blink" : "aa"), &weight));
         return weight;
     }
     ThrongLive2dAvatarInfo info;
     OK(throng_live2d_avatar_get_info(IT, SIZED(info)));
-    float value = info.parameters[find(model, THRONG_LIST_PARAMETERS, eyes_instead ? "ParamEyeLOpen" : "ParamMouthOpenY")];
+    float value = info.parameters[find(model, THRONG_LIST_PARAMETERS,
+                                       eyes_instead ? "ParamEyeLOpen" : "ParamMouthOpenY")];
     return eyes_instead ? 1 - value : value;
 }
 
@@ -159,7 +166,8 @@ static void speech_and_blinking(ThrongModel model, Solo it) {
     CHECK(mouth(model, it, false) == 0);
 
     int first = first_blink(model, true, 1);
-    CHECK(first < 300 && first != first_blink(model, true, 2) && first_blink(model, false, 1) == 300);
+    CHECK(first < 300 && first != first_blink(model, true, 2) &&
+          first_blink(model, false, 1) == 300);
 }
 
 static void physics_runs_apart_and_resets(ThrongModel model, Solo it) {
@@ -202,8 +210,8 @@ static void the_instruction_set_is_chosen(ThrongModel model, Solo it) {
 
 void test_crowds(void) {
     void (*const tests[])(ThrongModel, Solo) = {
-        joining_and_leaving, a_bulk_call_does_all_or_nothing, a_clip_finishes_once,
-        detail_follows_importance, a_snapshot_replays_in_another_crowd, speech_and_blinking,
+        joining_and_leaving,           a_bulk_call_does_all_or_nothing,     a_clip_finishes_once,
+        detail_follows_importance,     a_snapshot_replays_in_another_crowd, speech_and_blinking,
         physics_runs_apart_and_resets, the_instruction_set_is_chosen,
     };
     for (size_t n = 0; n < 2 * LENGTH(tests); n++) {

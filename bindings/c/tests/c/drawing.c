@@ -14,7 +14,8 @@ static void set_up(Scene *scene) {
     static const ThrongLight RED = {THRONG_LIGHT_KIND_DIRECTIONAL, {0, 0, 1}, {1, 0, 0}, 0};
     scene->body = solo(vrm_model);
     scene->flat = solo(live2d_model);
-    scene->card = (ThrongCard){scene->flat.avatar, {0.5f, 0, 0, 0, 0, 0.5f, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+    scene->card =
+        (ThrongCard){scene->flat.avatar, {0.5f, 0, 0, 0, 0, 0.5f, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     scene->contents[0] = (ThrongContent){.crowd = scene->body.crowd};
     scene->contents[1] = (ThrongContent){.crowd = scene->flat.crowd};
     scene->contents[2] = (ThrongContent){scene->flat.crowd, &scene->card, 1, true};
@@ -30,7 +31,8 @@ static void set_up(Scene *scene) {
         OK(throng_camera_flat((ThrongVec2){0, 0}, (ThrongVec2){1.3f, 1.3f}, &view->camera));
     }
     ThrongView *lit = &scene->views[0];
-    OK(throng_camera_perspective((ThrongVec3){0, 0.8f, 4}, (ThrongVec3){0, 0.8f, 0}, 0.5f, 0.5f, 0.1f, 20, &lit->camera));
+    OK(throng_camera_perspective((ThrongVec3){0, 0.8f, 4}, (ThrongVec3){0, 0.8f, 0}, 0.5f, 0.5f,
+                                 0.1f, 20, &lit->camera));
     lit->lights = &RED;
     lit->light_count = 1;
     lit->sky = lit->ground = (ThrongRgb){0, 0, 0};
@@ -40,7 +42,8 @@ static void set_up(Scene *scene) {
 static int total(const uint8_t *pixels, const ThrongView *view, int channel) {
     int sum = 0;
     for (uint32_t y = view->y; y < view->y + view->height; y++) {
-        for (uint32_t x = view->x; x < view->x + view->width; x++) sum += pixels[4 * (y * SIDE + x) + channel];
+        for (uint32_t x = view->x; x < view->x + view->width; x++)
+            sum += pixels[4 * (y * SIDE + x) + channel];
     }
     return sum / 255;
 }
@@ -55,11 +58,16 @@ static ThrongRenderer create_renderer(Host *host) {
     ThrongRenderer renderer;
     OK(throng_renderer_options_init(SIZED(options)));
     options.features = 4;
-    FAILS(INVALID_ARGUMENT, throng_renderer_create(vkGetInstanceProcAddr, host->instance, host->adapter, host->device, &options, &renderer));
+    FAILS(INVALID_ARGUMENT,
+          throng_renderer_create(vkGetInstanceProcAddr, host->instance, host->adapter, host->device,
+                                 &options, &renderer));
     options.features = host->features;
-    FAILS(UNSUPPORTED, throng_renderer_create(find_nothing, host->instance, host->adapter, host->device, &options, &renderer));
-    FAILS(INVALID_HANDLE, throng_renderer_create(vkGetInstanceProcAddr, host->instance, host->adapter, NULL, &options, &renderer));
-    OK(throng_renderer_create(vkGetInstanceProcAddr, host->instance, host->adapter, host->device, &options, &renderer));
+    FAILS(UNSUPPORTED, throng_renderer_create(find_nothing, host->instance, host->adapter,
+                                              host->device, &options, &renderer));
+    FAILS(INVALID_HANDLE, throng_renderer_create(vkGetInstanceProcAddr, host->instance,
+                                                 host->adapter, NULL, &options, &renderer));
+    OK(throng_renderer_create(vkGetInstanceProcAddr, host->instance, host->adapter, host->device,
+                              &options, &renderer));
     return renderer;
 }
 
@@ -77,7 +85,8 @@ static ThrongTarget add_target(ThrongRenderer renderer) {
     return target;
 }
 
-static void bad_frames_are_refused(ThrongRenderer renderer, VkCommandBuffer commands, const Scene *good) {
+static void bad_frames_are_refused(ThrongRenderer renderer, VkCommandBuffer commands,
+                                   const Scene *good) {
 #define REFUSED(status, change)                                                                    \
     do {                                                                                           \
         Scene it = *good;                                                                          \
@@ -87,7 +96,8 @@ static void bad_frames_are_refused(ThrongRenderer renderer, VkCommandBuffer comm
     REFUSED(INVALID_HANDLE, it.views[1].target.id++);
     REFUSED(INVALID_HANDLE, it.contents[1].crowd.id = 0);
     REFUSED(INVALID_HANDLE, it.contents[2].cards = &it.card; it.card.avatar.bits[0]++);
-    REFUSED(INVALID_HANDLE, it.views[0].first_person = it.body.avatar; it.views[0].first_person.bits[0]++);
+    REFUSED(INVALID_HANDLE, it.views[0].first_person = it.body.avatar;
+            it.views[0].first_person.bits[0]++);
     REFUSED(WRONG_FAMILY, it.contents[0].as_cards = true);
     REFUSED(INVALID_ARGUMENT, it.contents[2].cards = NULL);
     REFUSED(INVALID_ARGUMENT, it.views[2].size -= 8);
@@ -95,7 +105,8 @@ static void bad_frames_are_refused(ThrongRenderer renderer, VkCommandBuffer comm
     REFUSED(INVALID_ARGUMENT, it.views[0].debug = THRONG_DEBUG_VIEW_UV + 1);
     REFUSED(INVALID_ARGUMENT, it.views[0].fog.kind = THRONG_FOG_KIND_EXPONENTIAL_SQUARED + 1);
     REFUSED(INVALID_ARGUMENT, it.views[0].camera.view[0] = NAN);
-    FAILS(INVALID_HANDLE, throng_renderer_prepare(renderer, NULL, good->contents, 3, good->views, 3));
+    FAILS(INVALID_HANDLE,
+          throng_renderer_prepare(renderer, NULL, good->contents, 3, good->views, 3));
     FAILS(INVALID_ARGUMENT, throng_renderer_draw(renderer, commands, 0, THRONG_PHASE_OPAQUE));
 }
 
@@ -113,7 +124,8 @@ static void draw_in_a_host(Scene scene, uint8_t *pixels) {
     OK(throng_renderer_prepare(renderer, host.commands, scene.contents, 3, scene.views, 3));
     host_begin_pass(&host);
     FAILS(INVALID_ARGUMENT, throng_renderer_draw(renderer, host.commands, 3, THRONG_PHASE_OPAQUE));
-    FAILS(INVALID_ARGUMENT, throng_renderer_draw(renderer, host.commands, 0, THRONG_PHASE_TRANSPARENT + 1));
+    FAILS(INVALID_ARGUMENT,
+          throng_renderer_draw(renderer, host.commands, 0, THRONG_PHASE_TRANSPARENT + 1));
     for (size_t n = 0; n < 6; n++) OK(throng_renderer_draw(renderer, host.commands, n / 2, n % 2));
     host_finish(&host, pixels);
 
@@ -153,9 +165,11 @@ static void draw_headless(Scene scene, uint8_t *pixels) {
         scene.views[n].size = size;
         memcpy(older + n * size, &scene.views[n], size);
     }
-    OK(throng_headless_draw(headless, (ThrongRgba){0, 0, 0, 0}, scene.contents, 3, (void *)older, 3));
+    OK(throng_headless_draw(headless, (ThrongRgba){0, 0, 0, 0}, scene.contents, 3, (void *)older,
+                            3));
     free(older);
-    FAILS(INVALID_ARGUMENT, throng_headless_read_pixels(headless, false, pixels, PICTURE_BYTES - 1));
+    FAILS(INVALID_ARGUMENT,
+          throng_headless_read_pixels(headless, false, pixels, PICTURE_BYTES - 1));
     OK(throng_headless_read_pixels(headless, false, pixels, PICTURE_BYTES));
 
     ThrongRenderStats full, trimmed, unloaded;
@@ -165,7 +179,8 @@ static void draw_headless(Scene scene, uint8_t *pixels) {
     OK(throng_headless_unload(headless, live2d_model));
     OK(throng_headless_trim(headless));
     OK(throng_headless_get_stats(headless, SIZED(unloaded)));
-    CHECK(full.allocated_bytes > trimmed.allocated_bytes && trimmed.allocated_bytes > unloaded.allocated_bytes);
+    CHECK(full.allocated_bytes > trimmed.allocated_bytes &&
+          trimmed.allocated_bytes > unloaded.allocated_bytes);
     OK(throng_headless_destroy(headless));
 }
 

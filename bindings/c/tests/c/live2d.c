@@ -37,7 +37,8 @@ static void parameters(Solo it) {
     float *values = calloc(count, sizeof *values);
     values[cheek] = 1;
     CHECK(after(it, 0).drawables[DRAWABLE("CheekL")].opacity < 0.9f);
-    FAILS(INVALID_ARGUMENT, throng_live2d_crowd_set_live_parameters(it.crowd, &it.avatar, 1, values, count - 1));
+    FAILS(INVALID_ARGUMENT,
+          throng_live2d_crowd_set_live_parameters(it.crowd, &it.avatar, 1, values, count - 1));
     OK(throng_live2d_crowd_set_live_parameters(it.crowd, &it.avatar, 1, values, count));
     OK(throng_crowd_run_stage(it.crowd, THRONG_STAGE_DEFORM, 0));
     NEAR(after(it, 0).drawables[DRAWABLE("CheekL")].opacity, 1);
@@ -74,11 +75,13 @@ static void clips_and_events(Solo it) {
     // The events last while the host answers them.
     OK(throng_live2d_avatar_play_random(IT, "Idle", NULL, &drawn));
     advance(it.crowd, 1);
-    const ThrongEventKind kinds[] = {THRONG_EVENT_KIND_STARTED, THRONG_EVENT_KIND_USER, THRONG_EVENT_KIND_FINISHED};
+    const ThrongEventKind kinds[] = {THRONG_EVENT_KIND_STARTED, THRONG_EVENT_KIND_USER,
+                                     THRONG_EVENT_KIND_FINISHED};
     CHECK(drained.count == LENGTH(kinds));
     for (size_t n = 0; n < drained.count; n++) {
         ThrongEvent event = drained.events[n];
-        CHECK(event.kind == kinds[n] && event.clip.id == added.id && !strcmp(event.text, n == 1 ? "middle" : ""));
+        CHECK(event.kind == kinds[n] && event.clip.id == added.id &&
+              !strcmp(event.text, n == 1 ? "middle" : ""));
     }
     OK(throng_avatar_get_playback(IT, 0, SIZED(playback)));
     CHECK(drawn.id == clip_for(live2d_model).id && playback.clip.id == drawn.id);
@@ -95,7 +98,8 @@ static void expressions(Solo unused) {
     OK(throng_model_open("live2d", NULL, &model));
     Solo it = solo(model);
     uint32_t cheek = PARAMETER("ParamCheek"), form = PARAMETER("ParamMouthForm"), shy, blush, drawn;
-    uint32_t smile = find(model, THRONG_LIST_EXPRESSIONS, "smile"), listed = count_of(model, THRONG_LIST_EXPRESSIONS);
+    uint32_t smile = find(model, THRONG_LIST_EXPRESSIONS, "smile"),
+             listed = count_of(model, THRONG_LIST_EXPRESSIONS);
     const char file[] = "{\"Parameters\": [{\"Id\": \"ParamCheek\", \"Value\": 0.5}]}";
     OK(throng_live2d_model_open_expression(model, "live2d/shy.exp3.json", NULL, &shy));
     OK(throng_live2d_model_expression_from_bytes(model, "blush", file, strlen(file), &blush));
@@ -119,7 +123,8 @@ static void expressions(Solo unused) {
 }
 
 static void gaze_mouth_and_wind(Solo it) {
-    uint32_t eyes = PARAMETER("ParamEyeBallX"), mouth = PARAMETER("ParamMouthOpenY"), hair = PARAMETER("ParamHairSide");
+    uint32_t eyes = PARAMETER("ParamEyeBallX"), mouth = PARAMETER("ParamMouthOpenY"),
+             hair = PARAMETER("ParamHairSide");
     OK(throng_live2d_avatar_set_stage_enabled(IT, THRONG_STAGE_BREATH, false));
     NEAR(after(it, 60).parameters[hair], 0);
     OK(throng_live2d_avatar_set_wind(IT, (ThrongVec2){0.3f, 0}));
@@ -143,8 +148,10 @@ static void looks(Solo it) {
     NEAR(after(it, 0).instance->opacity, 0.25);
 
     OK(throng_live2d_avatar_set_part_opacity(IT, PART("PartFace"), 0.75f));
-    OK(throng_live2d_avatar_set_part_color(IT, PART("PartFace"), THRONG_TINT_MULTIPLY, &(ThrongRgb){0.1f, 0.2f, 0.3f}));
-    OK(throng_live2d_avatar_set_drawable_color(IT, face, THRONG_TINT_SCREEN, &(ThrongRgb){0.4f, 0.5f, 0.6f}));
+    OK(throng_live2d_avatar_set_part_color(IT, PART("PartFace"), THRONG_TINT_MULTIPLY,
+                                           &(ThrongRgb){0.1f, 0.2f, 0.3f}));
+    OK(throng_live2d_avatar_set_drawable_color(IT, face, THRONG_TINT_SCREEN,
+                                               &(ThrongRgb){0.4f, 0.5f, 0.6f}));
     ThrongLive2dAppearance look = after(it, 1).drawables[face];
     CHECK(look.opacity == 0.75f && look.multiply.g == 0.2f && look.screen.b == 0.6f);
     OK(throng_live2d_avatar_set_drawable_color(IT, face, THRONG_TINT_SCREEN, NULL));
@@ -166,7 +173,8 @@ static ThrongVec2 middle_of(Solo it, uint32_t index) {
 
 static void clicks(Solo it) {
     ThrongLive2dPlacement placement;
-    OK(throng_live2d_placement_fit((ThrongBox2){{-1, -1}, {1, 1}}, (ThrongBox2){{8, 0}, {12, 6}}, &placement));
+    OK(throng_live2d_placement_fit((ThrongBox2){{-1, -1}, {1, 1}}, (ThrongBox2){{8, 0}, {12, 6}},
+                                   &placement));
     CHECK(placement.translation.x == 10 && placement.translation.y == 3 && placement.scale.x == 2);
     OK(throng_live2d_avatar_set_placement(IT, &placement));
 
@@ -183,7 +191,8 @@ static void clicks(Solo it) {
     CHECK(count >= 1 && hits[0] == DRAWABLE("Dress"));
     OK(throng_live2d_avatar_hit(IT, point, THRONG_LIST_PARTS, hits, 1, &count));
     CHECK(count >= 1 && hits[0] == PART("PartBody"));
-    FAILS(INVALID_ARGUMENT, throng_live2d_avatar_hit(IT, point, THRONG_LIST_CLIPS, hits, 1, &count));
+    FAILS(INVALID_ARGUMENT,
+          throng_live2d_avatar_hit(IT, point, THRONG_LIST_CLIPS, hits, 1, &count));
 
     ThrongPin pin;
     ThrongPinned pinned;
@@ -198,7 +207,8 @@ static void clicks(Solo it) {
 }
 
 void test_live2d(void) {
-    void (*const tests[])(Solo) = {parameters, pose_groups, clips_and_events, expressions, gaze_mouth_and_wind, looks, clicks};
+    void (*const tests[])(Solo) = {
+        parameters, pose_groups, clips_and_events, expressions, gaze_mouth_and_wind, looks, clicks};
     for (size_t n = 0; n < LENGTH(tests); n++) {
         Solo it = solo(live2d_model);
         tests[n](it);

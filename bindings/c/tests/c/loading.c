@@ -19,7 +19,8 @@ static const char *on(Shelf *shelf, const char *path) {
 
 static ThrongStatus shelf_open(void *shelf, const char *path, void **file) {
     struct stat status;
-    if (stat(on(shelf, path), &status) != 0 || !S_ISREG(status.st_mode)) return THRONG_STATUS_NOT_FOUND;
+    if (stat(on(shelf, path), &status) != 0 || !S_ISREG(status.st_mode))
+        return THRONG_STATUS_NOT_FOUND;
     *file = fopen(on(shelf, path), "rb");
     ((Shelf *)shelf)->opened++;
     return THRONG_STATUS_OK;
@@ -44,7 +45,8 @@ static const char *shelf_list(void *context, const char *folder, size_t index) {
     Shelf *shelf = context;
     DIR *listing = opendir(on(shelf, folder));
     struct dirent *entry = NULL;
-    while (listing && (entry = readdir(listing)) && (entry->d_name[0] == '.' || index--)) {}
+    while (listing && (entry = readdir(listing)) && (entry->d_name[0] == '.' || index--)) {
+    }
     if (entry) strcpy(shelf->name, entry->d_name);
     if (listing) closedir(listing);
     return entry ? shelf->name : NULL;
@@ -105,7 +107,8 @@ static void through_a_reader(void) {
 }
 
 static void from_bytes(void) {
-    const char *paths[] = {"avatar.vrm", "live2d.zip"}, *clips[] = {"walk.vrma", "live2d/Wave.motion3.json"};
+    const char *paths[] = {"avatar.vrm", "live2d.zip"},
+               *clips[] = {"walk.vrma", "live2d/Wave.motion3.json"};
     for (uint32_t n = 0; n < LENGTH(paths); n++) {
         size_t count;
         ThrongModel model;
@@ -155,7 +158,8 @@ static void limits_and_roots(void) {
 
     options.root = "cubism2";
     FAILS(OUTSIDE_ROOT, throng_model_open("live2d", &options, &model));
-    FAILS(OUTSIDE_ROOT, throng_clip_open("live2d/Wave.motion3.json", live2d_model, &options, &clip));
+    FAILS(OUTSIDE_ROOT,
+          throng_clip_open("live2d/Wave.motion3.json", live2d_model, &options, &clip));
     options.unconfined = true;
     OK(throng_model_open("live2d", &options, &model));
     OK(throng_model_destroy(model));
@@ -183,7 +187,8 @@ static void warnings_and_unlisted_files(void) {
     options.mouth_parameters = "PARAM_BREATH\nPARAM_CHEEK";
     OK(throng_model_open("cubism2", &options, &model));
     OK(throng_live2d_model_find_clip(model, "unlisted", 0, &clip));
-    OK(throng_live2d_model_get_parameter(model, find(model, THRONG_LIST_PARAMETERS, "PARAM_CHEEK"), SIZED(cheek)));
+    OK(throng_live2d_model_get_parameter(model, find(model, THRONG_LIST_PARAMETERS, "PARAM_CHEEK"),
+                                         SIZED(cheek)));
     CHECK(cheek.speaks && !cheek.blinks);
     OK(throng_model_destroy(model));
 

@@ -90,7 +90,8 @@ static void a_failure_writes_and_makes_nothing(Solo it) {
     FAILS(INVALID_ARGUMENT, throng_model_find(vrm_model, THRONG_LIST_NODES, "\xff", &index));
     CHECK(index == 77);
     FAILS(INVALID_ARGUMENT, throng_crowd_create(THRONG_FAMILY_VRM, NULL, NULL));
-    FAILS(INVALID_ARGUMENT, throng_crowd_set_importances(it.crowd, &it.avatar, &(float){1}, SIZE_MAX));
+    FAILS(INVALID_ARGUMENT,
+          throng_crowd_set_importances(it.crowd, &it.avatar, &(float){1}, SIZE_MAX));
 }
 
 void test_structs(void) {

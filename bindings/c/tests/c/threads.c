@@ -17,7 +17,8 @@ static int thread_count(void) {
 
 static void on_threads(size_t count, void *(*body)(void *), void *argument) {
     pthread_t threads[MOST_TASKS + 1];
-    for (size_t n = 0; n < count; n++) CHECK(pthread_create(&threads[n], NULL, body, argument) == 0);
+    for (size_t n = 0; n < count; n++)
+        CHECK(pthread_create(&threads[n], NULL, body, argument) == 0);
     for (size_t n = 0; n < count; n++) CHECK(pthread_join(threads[n], NULL) == 0);
 }
 
@@ -87,7 +88,8 @@ static void all_job_systems_give_the_same_bits(void) {
         Pool pool = {0};
         expected[n] = perform(models[n], &pool, false);
         CHECK(pool.most_seen == MOST_TASKS);
-        for (pool.surplus = -1; pool.surplus <= 1; pool.surplus++) CHECK(perform(models[n], &pool, true) == expected[n]);
+        for (pool.surplus = -1; pool.surplus <= 1; pool.surplus++)
+            CHECK(perform(models[n], &pool, true) == expected[n]);
     }
     // This would fail if anything so far had started the library's threads.
     FAILS(INVALID_ARGUMENT, throng_start_threads(0));

@@ -37,12 +37,14 @@ static void placement(Solo it) {
     OK(throng_vrm_avatar_set_placement(IT, &(ThrongTransform){{1, 2, 3}, {0, 0, 0, 1}, {1, 1, 1}}));
     OK(throng_vrm_avatar_set_tint(IT, (ThrongRgba){0.1f, 0.2f, 0.3f, 0.4f}));
     ThrongVrmAvatarInfo rows = rows_of(it);
-    CHECK(rows.palette[0].rows[2][3] == 3 && rows.placement.translation.y == 2 && rows.instance->tint[3] == 0.4f);
+    CHECK(rows.palette[0].rows[2][3] == 3 && rows.placement.translation.y == 2 &&
+          rows.instance->tint[3] == 0.4f);
     CHECK(rows.instance->is_shown && !rows.instance->is_asleep);
     OK(throng_vrm_avatar_get_windings(IT, clockwise, LENGTH(clockwise), &count));
     CHECK(count == count_of(vrm_model, THRONG_LIST_MESH_PARTS) && !clockwise[0]);
 
-    OK(throng_vrm_crowd_set_placements(it.crowd, &it.avatar, &(ThrongTransform){{5, 0, 0}, {0, 0, 0, 1}, {-1, 1, 1}}, 1));
+    OK(throng_vrm_crowd_set_placements(it.crowd, &it.avatar,
+                                       &(ThrongTransform){{5, 0, 0}, {0, 0, 0, 1}, {-1, 1, 1}}, 1));
     NEAR(position(it, node_of(THRONG_BONE_HIPS)).x, 5);
     OK(throng_vrm_avatar_get_windings(IT, clockwise, 1, &count));
     CHECK(clockwise[0] && !clockwise[1]);
@@ -96,13 +98,17 @@ static void reaching(Solo it) {
 }
 
 static void a_derived_model_has_more_to_set(Solo plain) {
-    uint32_t head = node_of(THRONG_BONE_HEAD), skirt = find(vrm_model, THRONG_LIST_MATERIALS, "skirt");
+    uint32_t head = node_of(THRONG_BONE_HEAD),
+             skirt = find(vrm_model, THRONG_LIST_MATERIALS, "skirt");
     const ThrongRgba red = {0.5f, 0, 0, 1};
-    FAILS(NOT_FOUND, throng_vrm_avatar_set_node_scale(plain.crowd, plain.avatar, head, (ThrongVec3){2, 2, 2}));
-    FAILS(NOT_FOUND, throng_vrm_avatar_set_material_color(plain.crowd, plain.avatar, skirt, THRONG_MATERIAL_COLOR_SHADE, red));
+    FAILS(NOT_FOUND,
+          throng_vrm_avatar_set_node_scale(plain.crowd, plain.avatar, head, (ThrongVec3){2, 2, 2}));
+    FAILS(NOT_FOUND, throng_vrm_avatar_set_material_color(plain.crowd, plain.avatar, skirt,
+                                                          THRONG_MATERIAL_COLOR_SHADE, red));
 
     ThrongModel model;
-    FAILS(NOT_FOUND, throng_vrm_model_derive(vrm_model, &(uint32_t){THRONG_NONE}, 1, NULL, 0, &model));
+    FAILS(NOT_FOUND,
+          throng_vrm_model_derive(vrm_model, &(uint32_t){THRONG_NONE}, 1, NULL, 0, &model));
     OK(throng_vrm_model_derive(vrm_model, &head, 1, &skirt, 1, &model));
     Solo it = solo(model);
     ThrongVrmMaterial material;
@@ -143,7 +149,8 @@ static void layers(Solo it) {
     ThrongEvents drained;
     OK(throng_crowd_update(it.crowd, playback.duration / 2));
     OK(throng_crowd_drain_events(it.crowd, &drained));
-    CHECK(drained.count == 1 && drained.events[0].layer == 7 && drained.events[0].kind == THRONG_EVENT_KIND_FINISHED);
+    CHECK(drained.count == 1 && drained.events[0].layer == 7 &&
+          drained.events[0].kind == THRONG_EVENT_KIND_FINISHED);
     OK(throng_vrm_avatar_fade_out(IT, 7, 0.1f));
     advance(it.crowd, 10);
     NEAR(pose_of(it).rotations[THRONG_BONE_LEFT_UPPER_ARM].w, 1);
@@ -151,12 +158,15 @@ static void layers(Solo it) {
 
 static void face(Solo it) {
     uint32_t happy = find(vrm_model, THRONG_LIST_EXPRESSIONS, "happy");
-    uint32_t smile = find(vrm_model, THRONG_LIST_MORPHS, "happy"), aa = find(vrm_model, THRONG_LIST_MORPHS, "aa");
+    uint32_t smile = find(vrm_model, THRONG_LIST_MORPHS, "happy"),
+             aa = find(vrm_model, THRONG_LIST_MORPHS, "aa");
     OK(throng_vrm_avatar_set_expression(IT, happy, 0.5f));
     NEAR(rows_of(it).morph_weights[smile], 0.5);
     const ThrongAvatar twice[] = {it.avatar, it.avatar};
-    FAILS(NOT_FOUND, throng_vrm_crowd_set_expressions(it.crowd, twice, (ThrongWeight[]){{happy, 1}, {999, 1}}, 2));
-    OK(throng_vrm_crowd_set_morphs(it.crowd, twice, (ThrongWeight[]){{smile, 0.1f}, {aa, 0.2f}}, 2));
+    FAILS(NOT_FOUND, throng_vrm_crowd_set_expressions(it.crowd, twice,
+                                                      (ThrongWeight[]){{happy, 1}, {999, 1}}, 2));
+    OK(throng_vrm_crowd_set_morphs(it.crowd, twice, (ThrongWeight[]){{smile, 0.1f}, {aa, 0.2f}},
+                                   2));
     NEAR(rows_of(it).morph_weights[smile], 0.6);
     OK(throng_vrm_crowd_set_expressions(it.crowd, twice, &(ThrongWeight){happy, 0.25f}, 1));
     NEAR(rows_of(it).morph_weights[smile], 0.35);
@@ -210,7 +220,8 @@ static void physics(Solo it) {
 }
 
 void test_vrm(void) {
-    void (*const tests[])(Solo) = {placement, bones, reaching, a_derived_model_has_more_to_set, layers, face, physics};
+    void (*const tests[])(Solo) = {placement, bones, reaching, a_derived_model_has_more_to_set,
+                                   layers,    face,  physics};
     for (size_t n = 0; n < LENGTH(tests); n++) {
         Solo it = solo(vrm_model);
         tests[n](it);
