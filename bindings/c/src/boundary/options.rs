@@ -34,7 +34,7 @@ impl<T> Fill<T> {
     where
         T: Options,
     {
-        self.answer(size, || Ok(T::with_size(size.checked::<T>()?)))
+        self.answer(size, || Ok(T::with_size(whole_words::<T>(size.checked::<T>()?)?)))
     }
 }
 
@@ -80,7 +80,12 @@ pub(crate) unsafe fn options_array<T: Options>(
 /// `from` leads to a struct that is as long as it says.
 unsafe fn size_of_host<T: Options>(from: *const T) -> Result<usize> {
     // SAFETY: every version starts with its size.
-    check_size::<T>(unsafe { from.cast::<usize>().read_unaligned() })
+    whole_words::<T>(unsafe { from.cast::<usize>().read_unaligned() })
+}
+
+/// Such a size never ends inside a pointer.
+fn whole_words<T>(size: usize) -> Result<usize> {
+    check_size::<T>(size, size_of::<usize>())
 }
 
 /// The members that an older struct lacks keep their defaults. Those that only a newer one has must

@@ -113,7 +113,8 @@ pub struct Size(usize);
 
 impl Size {
     pub(super) fn checked<T>(self) -> Result<usize> {
-        check_size::<T>(self.0)
+        // Not `T`'s alignment, which a later member may raise.
+        check_size::<T>(self.0, size_of::<u32>())
     }
 }
 
@@ -220,9 +221,9 @@ fn null(what: &str) -> Failure {
     Failure::invalid(format_args!("{what} is null"))
 }
 
-/// A multiple of the alignment never ends inside a number or a pointer.
-pub(super) fn check_size<T>(size: usize) -> Result<usize> {
-    if (1..=MOST_BYTES).contains(&size) && size.is_multiple_of(align_of::<T>()) {
+/// Every version of `T` is a whole number of `unit`s long.
+pub(super) fn check_size<T>(size: usize, unit: usize) -> Result<usize> {
+    if (1..=MOST_BYTES).contains(&size) && size.is_multiple_of(unit) {
         return Ok(size);
     }
     let name = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();

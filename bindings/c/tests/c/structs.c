@@ -50,6 +50,11 @@ static void answers_fit_the_size_that_is_given(Solo it) {
     CHECK(older->id == vrm_model.id);
     free(older);
 
+    // A struct of 4-byte members may gain a pointer, so an older size need not be a multiple of 8.
+    uint32_t words[4] = {7, 7, 7, 7};
+    OK(throng_avatar_get_info(IT, (void *)words, 12));
+    CHECK(words[2] == 0 && words[3] == 7);
+
     struct {
         ThrongAvatarInfo known;
         uint64_t added;
