@@ -14,6 +14,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("avatar.vrm".to_owned(), vrm::avatar()),
         ("specimen.vrm".into(), vrm_specimen()),
         ("walk.vrma".into(), vrm::walk()),
+        ("pack.vrma".into(), clip_pack()),
+        ("pack.zip".into(), throng_samples::zip([("clips/pack.vrma", clip_pack())])),
         ("voice.wav".into(), throng_samples::voice()),
         ("live2d.zip".into(), throng_samples::zip(live2d::avatar())),
     ];
@@ -27,6 +29,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         files.extend(model.into_iter().map(|(path, bytes)| (format!("{name}/{path}"), bytes)));
     }
     Ok(files.into_iter().try_for_each(|(path, bytes)| fs::write(folder.join(path), bytes))?)
+}
+
+/// Eight animations, each named by its index.
+fn clip_pack() -> Vec<u8> {
+    let mut glb = vrm::specimens::vrma();
+    let mut animation = glb.json["animations"][0].take();
+    let named = |index: u32| {
+        animation["name"] = json!(index.to_string());
+        animation.clone()
+    };
+    glb.json["animations"] = (0..8).map(named).collect();
+    glb.bytes()
 }
 
 /// No two of its material's numbers or images are alike, so the tests see any that are swapped.

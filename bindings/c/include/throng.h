@@ -14,13 +14,16 @@
 //            Of a crowd's arrays, only those of avatars may be passed to a call that changes it.
 // Sizes      A struct that starts with `size` is filled by its init function, which takes its sizeof.
 //            A struct that the library fills is passed with its sizeof. So later versions can add
-//            members to both. Other structs never change.
+//            members to both. An option that is added has 0 as its default, which means what earlier
+//            versions do. Other structs never change.
 // Setters    An avatar's input holds until it is set again, and shows after the next update. A setter
 //            for many avatars checks all of its input first.
 // Threads    Any thread may make any call. Any number of calls may *read* an object at once, but one
 //            that *changes* it needs it alone. A call that would break this rule waits for nothing,
 //            and gives THRONG_STATUS_BUSY. Calls on different objects do not hold each other up.
 //            Reading what an object has lent counts as reading it, and is not checked.
+// Floats     On x86-64 and AArch64, a call or a task runs in the default floating-point mode, with its
+//            callbacks, and then restores the thread's own. Elsewhere, call in the default mode.
 // Callbacks  They must return: no exception or longjmp may leave one.
 
 #ifndef THRONG_H
@@ -139,8 +142,8 @@ typedef struct ThrongLimits {
 // and only during that call. Each gets `context` first. The strings that they get last until they
 // return.
 //
-// The references in a model's files become paths that are relative, with `/` between their parts
-// and no `.` or `..` among those.
+// Every path that they get is relative, with `/` between its parts and no `.` or `..` among those.
+// One that leads outside is refused, whether it is the caller's or a reference in a file.
 typedef struct ThrongReader {
     // Set by `throng_reader_init`.
     size_t size;
@@ -185,9 +188,11 @@ typedef struct ThrongLoadOptions {
     const char *root;
     // The family that a model must be of. A model that comes through a reader needs it named.
     ThrongFamily family;
-    // VRM: which of a clip file's animations to load.
+    // VRM: which of a clip file's animations to load. With any but 0, or with a reader, the limits
+    // and the warnings are those of all its animations together.
     uint32_t clip_index;
-    // Fail on anything that would be a warning.
+    // Fail on anything that would be a warning. A Live2D model that was loaded so stays strict
+    // with the clips and expressions that are loaded for it.
     bool strict;
     // Let references lead anywhere on the disk, whatever `root` is. Never do so for a stranger's
     // files.
@@ -355,8 +360,8 @@ typedef struct ThrongCrowdInfo {
     bool has_detail;
 } ThrongCrowdInfo;
 
-// An avatar. Only its own crowd accepts it, and only until it is despawned. All zeros are null.
-// Compare two with `memcmp`.
+// An avatar. Only its own crowd accepts it, and only until it is despawned. A crowd that restores
+// a snapshot of that one counts as the same. All zeros are null. Compare two with `memcmp`.
 typedef struct ThrongAvatar {
     uint32_t bits[3];
 } ThrongAvatar;
@@ -461,7 +466,7 @@ typedef struct ThrongPlayOptions {
 
 // The newest clip that an avatar plays. If there is none, all is 0.
 typedef struct ThrongPlayback {
-    // Live2D: the clip, unless its handle has been destroyed. Otherwise null.
+    // The clip, or null if its handle has been destroyed. For VRM it may be null in any case.
     ThrongClip clip;
     // The seconds into the clip.
     float time;
@@ -507,16 +512,19 @@ typedef struct ThrongViewpoint {
 typedef uint32_t ThrongEventKind;
 // Live2D: an update has first applied it. That is the moment to play its sound.
 #define THRONG_EVENT_KIND_STARTED 0
-// It reached its end, or the end of a lap. One that is stopped or replaced never does.
+// It reached its end. One that is stopped or replaced never does. A Live2D clip that loops
+// does so in each lap, as in Cubism.
 #define THRONG_EVENT_KIND_FINISHED 1
 // Live2D: it passed a user event of its file.
 #define THRONG_EVENT_KIND_USER 2
+// VRM: a clip that loops has started another lap.
+#define THRONG_EVENT_KIND_LOOPED 3
 
 // Something that happened to a clip.
 typedef struct ThrongEvent {
     // That of a user event. Otherwise empty.
     const char *text;
-    // Live2D: the clip, unless its handle has been destroyed. Otherwise null.
+    // The clip, or null if its handle has been destroyed. For VRM it may be null in any case.
     ThrongClip clip;
     // The avatar's.
     uint64_t user_data;
@@ -1527,7 +1535,8 @@ ThrongStatus throng_model_from_bytes(const char *name,
                                      ThrongModel *model);
 
 // Ends the handle, those of the model's own clips, and all that was lent from them. Its avatars
-// live on. Unload it from any renderer first, since that needs the handle.
+// live on. Once no crowd or snapshot has one, a renderer unloads the model at its next frame, load
+// or trim.
 // Threads: changes `model`.
 ThrongStatus throng_model_destroy(ThrongModel model);
 
@@ -1835,6 +1844,9 @@ ThrongStatus throng_crowd_snapshot(ThrongCrowd crowd, ThrongSnapshot *snapshot);
 // Makes any crowd of the same family that of a snapshot, in all but its job system. The same calls
 // then give the same handles, events and bits. The avatars of that moment are valid again; forget
 // all others, since a spawn may give one out anew. The snapshot can be used again.
+//
+// If the snapshot is of another crowd, the two then share their avatars' handles, even those of
+// later spawns. Neither can tell the other's from its own, and nor can a view's `first_person`.
 // Threads: changes `crowd`, and reads `snapshot`.
 ThrongStatus throng_crowd_restore(ThrongCrowd crowd, ThrongSnapshot snapshot);
 
@@ -2235,7 +2247,15 @@ ThrongStatus throng_live2d_model_expression_from_bytes(ThrongModel model,
                                                        const char *name,
                                                        const void *bytes,
                                                        size_t count,
+                                                       const ThrongLoadOptions *options,
                                                        uint32_t *index);
+
+// Gives the repairs that loading an added expression made, each on a line of its own. Those of a
+// listed one are the model's. The text lasts until the model is destroyed.
+// Threads: reads `model`.
+ThrongStatus throng_live2d_model_get_expression_warnings(ThrongModel model,
+                                                         uint32_t index,
+                                                         const char **warnings);
 
 // Fills `drawable`, of `size` bytes. Its arrays and text last until the model is destroyed.
 // Threads: reads `model`.
@@ -2615,7 +2635,7 @@ ThrongStatus throng_renderer_add_target(ThrongRenderer renderer,
                                         ThrongTarget *target);
 
 // Queues a model for upload ahead of its first avatar. A frame does so for any that it meets. It
-// stays on the device until it is unloaded.
+// stays on the device until it is unloaded, or as `throng_model_destroy` says.
 // Threads: changes `renderer`, and reads `model`.
 ThrongStatus throng_renderer_load(ThrongRenderer renderer, ThrongModel model);
 

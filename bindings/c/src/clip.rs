@@ -2,10 +2,10 @@
 
 use std::{
     ffi::{c_char, c_void},
-    sync::Arc,
+    sync::{Arc, Weak},
 };
 
-use throng_core::{MemorySource, live2d, vrm};
+use throng_core::{live2d, vrm};
 
 use crate::{
     boundary::{
@@ -14,7 +14,7 @@ use crate::{
         table::{Kind, Table},
     },
     family::ThrongFamily,
-    load::{Input, options::ThrongLoadOptions},
+    load::{Input, clips::vrm_clip, options::ThrongLoadOptions},
     model::{MODELS, Model, ThrongModel},
 };
 
@@ -30,7 +30,7 @@ pub(crate) static CLIPS: Table<Clip> = Table::new(Kind::Clip);
 pub(crate) struct Clip {
     pub(crate) of: Either<vrm::Clip, live2d::Motion>,
     /// A Live2D model knows its motions' handles, so that events can name them.
-    known_to: Option<Arc<Model>>,
+    known_to: Weak<Model>,
     belongs_to_model: bool,
     strings: Strings,
 }
@@ -38,7 +38,9 @@ pub(crate) struct Clip {
 impl ThrongClip {
     fn of_vrm(clip: vrm::Clip, belongs_to_model: bool) -> Result<Self> {
         let (of, strings) = (Either::Vrm(clip), Strings::default());
-        Ok(Self { id: CLIPS.insert(Clip { of, known_to: None, belongs_to_model, strings })? })
+        Ok(Self {
+            id: CLIPS.insert(Clip { of, known_to: Weak::new(), belongs_to_model, strings })?,
+        })
     }
 
     fn of_live2d(
@@ -47,7 +49,7 @@ impl ThrongClip {
         belongs_to_model: bool,
     ) -> Result<Self> {
         let (of, strings) = (Either::Live2d(motion.clone()), Strings::default());
-        let clip = Clip { of, known_to: Some(model.clone()), belongs_to_model, strings };
+        let clip = Clip { of, known_to: Arc::downgrade(model), belongs_to_model, strings };
         let handle = Self { id: CLIPS.insert(clip)? };
         model.of.live2d()?.note_handle(motion, handle);
         Ok(handle)
@@ -56,7 +58,7 @@ impl ThrongClip {
 
 impl Drop for Clip {
     fn drop(&mut self) {
-        if let (Either::Live2d(motion), Some(model)) = (&self.of, &self.known_to)
+        if let (Either::Live2d(motion), Some(model)) = (&self.of, self.known_to.upgrade())
             && let Either::Live2d(model) = &model.of
         {
             model.forget_handle(motion);
@@ -107,21 +109,10 @@ fn load(input: Input<'_>, model: ThrongModel, options: &ThrongLoadOptions) -> Re
             |path| of.core.open_motion(path),
             |name, bytes| of.core.motion_from_bytes(name, bytes),
         )?;
+        options.accept(motion.warnings())?;
         return ThrongClip::of_live2d(motion, model, false);
     }
-    let (index, options) = (options.clip_index, &options.for_vrm()?);
-    let clips = match input {
-        Input::Path(path) => vrm::Clip::open_all(path, options),
-        Input::Reader(reader, path) => vrm::Clip::all_from_source(&reader, path, options),
-        Input::Bytes(name, bytes) if index == 0 => {
-            vrm::Clip::from_bytes(name, bytes, options).map(|first| vec![first])
-        }
-        Input::Bytes(_, bytes) => {
-            let name = "the clip's bytes";
-            vrm::Clip::all_from_source(&MemorySource::from_iter([(name, bytes)]), name, options)
-        }
-    }?;
-    ThrongClip::of_vrm(item(&clips, index, "animation")?.clone(), false)
+    ThrongClip::of_vrm(vrm_clip(input, options.clip_index, &options.for_vrm()?)?, false)
 }
 
 /// Loads a clip. A Live2D one fits `model` alone, and is held to the limits that the model was

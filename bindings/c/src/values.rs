@@ -99,6 +99,14 @@ macro_rules! same_layout {
 }
 pub(crate) use same_layout;
 
+/// Fails the build unless each constant has the number of the core's variant, which is cast to it.
+macro_rules! same_numbers {
+    ($ours:ty, $theirs:ty: $($constant:ident = $variant:ident),* $(,)?) => {
+        const _: () = { $(assert!(<$ours>::$constant.0 == <$theirs>::$variant as u32);)* };
+    };
+}
+pub(crate) use same_numbers;
+
 pub(crate) fn unless_auto(number: f32) -> Option<f32> {
     (number != THRONG_AUTO).then_some(number)
 }

@@ -1,5 +1,6 @@
 //! What every function needs to take arguments from C and to answer it.
 
+pub(crate) mod floats;
 pub(crate) mod options;
 pub(crate) mod pointers;
 pub(crate) mod status;

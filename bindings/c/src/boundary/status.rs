@@ -93,7 +93,7 @@ thread_local! {
 /// Runs the body of an exported function.
 pub(crate) fn guard(body: impl FnOnce() -> Result) -> ThrongStatus {
     // A panic poisons the table's lock on whatever it left half changed.
-    catch_unwind(AssertUnwindSafe(body))
+    super::floats::in_default_mode(|| catch_unwind(AssertUnwindSafe(body)))
         .unwrap_or_else(|panic| Err(Failure::of_panic(&*panic)))
         .map_or_else(Failure::report, |()| ThrongStatus::OK)
 }

@@ -30,6 +30,10 @@ impl Cast {
         }
     }
 
+    pub(crate) fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
+        self.0.values().map(|member| &member.model)
+    }
+
     pub(crate) fn member(&self, model: ModelId) -> &Member {
         self.0.get(&model).expect("every spawn joins the cast")
     }

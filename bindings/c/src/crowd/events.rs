@@ -18,10 +18,13 @@ pub struct ThrongEventKind(u32);
 impl ThrongEventKind {
     /// Live2D: an update has first applied it. That is the moment to play its sound.
     pub const STARTED: Self = Self(0);
-    /// It reached its end, or the end of a lap. One that is stopped or replaced never does.
+    /// It reached its end. One that is stopped or replaced never does. A Live2D clip that loops
+    /// does so in each lap, as in Cubism.
     pub const FINISHED: Self = Self(1);
     /// Live2D: it passed a user event of its file.
     pub const USER: Self = Self(2);
+    /// VRM: a clip that loops has started another lap.
+    pub const LOOPED: Self = Self(3);
 }
 
 /// Something that happened to a clip.
@@ -30,7 +33,7 @@ impl ThrongEventKind {
 pub struct ThrongEvent {
     /// That of a user event. Otherwise empty.
     pub text: *const c_char,
-    /// Live2D: the clip, unless its handle has been destroyed. Otherwise null.
+    /// The clip, or null if its handle has been destroyed. For VRM it may be null in any case.
     pub clip: ThrongClip,
     /// The avatar's.
     pub user_data: u64,
@@ -68,19 +71,24 @@ impl Events {
     fn add_vrm(&mut self, crowd: &mut vrm::Crowd) -> Result {
         self.vrm.extend(crowd.drain_events());
         for event in self.vrm.drain(..) {
-            if let vrm::Event::Ended { avatar, layer, .. }
-            | vrm::Event::Looped { avatar, layer, .. } = event
-            {
-                self.lent.push(ThrongEvent {
-                    text: c"".as_ptr(),
-                    clip: ThrongClip::default(),
-                    user_data: crowd.avatar(avatar)?.user_data(),
-                    avatar: avatar.into(),
-                    kind: ThrongEventKind::FINISHED,
-                    layer: layer.into(),
-                    reserved: [0; _],
-                });
-            }
+            let (kind, avatar, layer) = match event {
+                vrm::Event::Ended { avatar, layer, .. } => {
+                    (ThrongEventKind::FINISHED, avatar, layer)
+                }
+                vrm::Event::Looped { avatar, layer, .. } => {
+                    (ThrongEventKind::LOOPED, avatar, layer)
+                }
+                _ => continue,
+            };
+            self.lent.push(ThrongEvent {
+                text: c"".as_ptr(),
+                clip: ThrongClip::default(),
+                user_data: crowd.avatar(avatar)?.user_data(),
+                avatar: avatar.into(),
+                kind,
+                layer: layer.into(),
+                reserved: [0; _],
+            });
         }
         Ok(())
     }

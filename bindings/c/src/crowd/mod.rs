@@ -40,8 +40,8 @@ pub struct ThrongCrowd {
     pub id: u64,
 }
 
-/// An avatar. Only its own crowd accepts it, and only until it is despawned. All zeros are null.
-/// Compare two with `memcmp`.
+/// An avatar. Only its own crowd accepts it, and only until it is despawned. A crowd that restores
+/// a snapshot of that one counts as the same. All zeros are null. Compare two with `memcmp`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct ThrongAvatar {

@@ -183,7 +183,7 @@ pub extern "C" fn throng_avatar_stop(crowd: ThrongCrowd, avatar: ThrongAvatar) -
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct ThrongPlayback {
-    /// Live2D: the clip, unless its handle has been destroyed. Otherwise null.
+    /// The clip, or null if its handle has been destroyed. For VRM it may be null in any case.
     pub clip: ThrongClip,
     /// The seconds into the clip.
     pub time: f32,

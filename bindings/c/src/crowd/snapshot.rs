@@ -43,6 +43,9 @@ pub extern "C" fn throng_crowd_snapshot(
 /// Makes any crowd of the same family that of a snapshot, in all but its job system. The same calls
 /// then give the same handles, events and bits. The avatars of that moment are valid again; forget
 /// all others, since a spawn may give one out anew. The snapshot can be used again.
+///
+/// If the snapshot is of another crowd, the two then share their avatars' handles, even those of
+/// later spawns. Neither can tell the other's from its own, and nor can a view's `first_person`.
 /// Threads: changes `crowd`, and reads `snapshot`.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_crowd_restore(

@@ -14,7 +14,7 @@ use super::{
     Crowd, ThrongCrowd,
     control::{Controller, ThrongControl},
 };
-use crate::boundary::prelude::*;
+use crate::boundary::{floats::in_default_mode, prelude::*};
 
 /// The host's job system. It calls `run(tasks)` `count` times, on any threads and at once if it
 /// likes, and returns on the calling thread when all those calls have. `tasks` is not valid after
@@ -72,7 +72,7 @@ struct Work<'a> {
 unsafe extern "C" fn run_task(tasks: *mut c_void) {
     // SAFETY: passed on to the caller.
     if let Some(work) = unsafe { tasks.cast::<Work<'_>>().as_ref() }
-        && let Err(panic) = catch_unwind(AssertUnwindSafe(work.run_next))
+        && let Err(panic) = in_default_mode(|| catch_unwind(AssertUnwindSafe(work.run_next)))
     {
         *work.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
     }

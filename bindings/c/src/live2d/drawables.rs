@@ -12,7 +12,6 @@ use crate::{boundary::prelude::*, model::ThrongModel};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ThrongColorBlend(u32);
 
-#[expect(dead_code, reason = "the core numbers them alike")]
 impl ThrongColorBlend {
     pub const NORMAL: Self = Self(0);
     /// Adds the premultiplied source, and keeps the destination's alpha.
@@ -35,19 +34,30 @@ impl ThrongColorBlend {
     pub const HUE: Self = Self(16);
     pub const COLOR: Self = Self(17);
 }
+same_numbers! {
+    ThrongColorBlend, live2d::ColorBlend:
+    NORMAL = Normal, CLASSIC_ADD = ClassicAdd, CLASSIC_MULTIPLY = ClassicMultiply, ADD = Add,
+    ADD_GLOW = AddGlow, DARKEN = Darken, MULTIPLY = Multiply, COLOR_BURN = ColorBurn,
+    LINEAR_BURN = LinearBurn, LIGHTEN = Lighten, SCREEN = Screen, COLOR_DODGE = ColorDodge,
+    OVERLAY = Overlay, SOFT_LIGHT = SoftLight, HARD_LIGHT = HardLight, LINEAR_LIGHT = LinearLight,
+    HUE = Hue, COLOR = Color,
+}
 
 /// How coverages combine, by the numbers of a `.moc3`. The classic colour modes ignore it.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ThrongAlphaBlend(u32);
 
-#[expect(dead_code, reason = "the core numbers them alike")]
 impl ThrongAlphaBlend {
     pub const OVER: Self = Self(0);
     pub const ATOP: Self = Self(1);
     pub const OUT: Self = Self(2);
     pub const CONJOINT_OVER: Self = Self(3);
     pub const DISJOINT_OVER: Self = Self(4);
+}
+same_numbers! {
+    ThrongAlphaBlend, live2d::AlphaBlend:
+    OVER = Over, ATOP = Atop, OUT = Out, CONJOINT_OVER = ConjointOver, DISJOINT_OVER = DisjointOver,
 }
 
 /// How a drawable or a layer is clipped, and laid over what is behind it.

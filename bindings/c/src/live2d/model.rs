@@ -227,6 +227,7 @@ fn add_expression(
         |path| core.open_expression(path),
         |name, bytes| core.expression_from_bytes(name, bytes),
     )?;
+    options.accept(added.warnings())?;
     let mut expressions = expressions.write().unwrap_or_else(PoisonError::into_inner);
     expressions.push(added);
     Ok(expressions.len() as u32 - 1)
@@ -257,11 +258,27 @@ pub unsafe extern "C" fn throng_live2d_model_expression_from_bytes(
     name: Text,
     bytes: *const c_void,
     count: usize,
+    options: In<ThrongLoadOptions>,
     index: Out<u32>,
 ) -> ThrongStatus {
     index.answer(|| {
         // SAFETY: the header asks for `count` bytes.
         let input = unsafe { Input::bytes(&name, bytes, count)? };
-        add_expression(model, input, &ThrongLoadOptions::default())
+        add_expression(model, input, &options.options()?)
+    })
+}
+
+/// Gives the repairs that loading an added expression made, each on a line of its own. Those of a
+/// listed one are the model's. The text lasts until the model is destroyed.
+/// Threads: reads `model`.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_live2d_model_get_expression_warnings(
+    model: ThrongModel,
+    index: u32,
+    warnings: Out<*const c_char>,
+) -> ThrongStatus {
+    warnings.answer(|| {
+        let model = model.get()?;
+        Ok(model.strings.lend_lines(model.of.live2d()?.expression(index)?.warnings()))
     })
 }

@@ -4,9 +4,12 @@ pub(crate) mod limits;
 pub(crate) mod options;
 pub(crate) mod reader;
 
+pub(crate) mod clips;
+mod paths;
+
 use std::path::Path;
 
-use throng_core::{Limits, Root};
+use throng_core::{Limits, Root, Source};
 
 use self::{options::ThrongLoadOptions, reader::Reader};
 use crate::boundary::prelude::*;
@@ -14,13 +17,16 @@ use crate::boundary::prelude::*;
 pub(crate) enum Input<'a> {
     Path(&'a Path),
     Bytes(&'a str, &'a [u8]),
-    Reader(Reader, &'a str),
+    /// The path is confined.
+    Reader(Reader, String),
 }
 
 impl<'a> Input<'a> {
     pub(crate) fn at(path: &'a Text, options: &ThrongLoadOptions) -> Result<Self> {
         Ok(match options.reader.given() {
-            Some(reader) => Self::Reader(Reader::new(reader.options()?)?, path.get("path")?),
+            Some(reader) => {
+                Self::Reader(Reader::new(reader.options()?)?, paths::confined(path.get("path")?)?)
+            }
             None => Self::Path(path.path("path")?),
         })
     }
@@ -47,7 +53,14 @@ impl<'a> Input<'a> {
         Ok(match self {
             Self::Path(path) => root.check(path).and_then(|()| open(path)),
             Self::Bytes(name, bytes) => from_bytes(name, bytes),
-            Self::Reader(reader, path) => from_bytes(path, &reader.read_whole(path, &limits)?),
+            Self::Reader(reader, path) => {
+                let path = if reader.size(&path).is_some() {
+                    path
+                } else {
+                    paths::as_listed(&reader, &path)
+                };
+                from_bytes(&path, &reader.read_whole(&path, &limits)?)
+            }
         }?)
     }
 }

@@ -1,6 +1,6 @@
 //! How to load a model, a clip, an expression or a recording.
 
-use throng_core::{Limits, Root, live2d, vrm};
+use throng_core::{Limits, Root, Warning, live2d, vrm};
 
 use super::{limits::ThrongLimits, reader::ThrongReader};
 use crate::{boundary::prelude::*, family::ThrongFamily};
@@ -21,9 +21,11 @@ pub struct ThrongLoadOptions {
     pub root: Text,
     /// The family that a model must be of. A model that comes through a reader needs it named.
     pub family: ThrongFamily,
-    /// VRM: which of a clip file's animations to load.
+    /// VRM: which of a clip file's animations to load. With any but 0, or with a reader, the limits
+    /// and the warnings are those of all its animations together.
     pub clip_index: u32,
-    /// Fail on anything that would be a warning.
+    /// Fail on anything that would be a warning. A Live2D model that was loaded so stays strict
+    /// with the clips and expressions that are loaded for it.
     pub strict: bool,
     /// Let references lead anywhere on the disk, whatever `root` is. Never do so for a stranger's
     /// files.
@@ -59,6 +61,17 @@ impl ThrongLoadOptions {
             Some(folder) => Root::At(folder.path("root")?.into()),
             None => Root::ModelFolder,
         })
+    }
+
+    /// For the core's loaders that take no options.
+    pub(crate) fn accept(&self, warnings: &[Warning]) -> Result {
+        match warnings {
+            [first, ..] if self.strict => {
+                let message = format_args!("{first} (strict loading refuses this repair)");
+                Err(Failure::new(ThrongStatus::BAD_FILE, message))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn for_vrm(&self) -> Result<vrm::LoadOptions> {

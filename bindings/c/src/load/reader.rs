@@ -13,8 +13,8 @@ use crate::boundary::prelude::*;
 /// and only during that call. Each gets `context` first. The strings that they get last until they
 /// return.
 ///
-/// The references in a model's files become paths that are relative, with `/` between their parts
-/// and no `.` or `..` among those.
+/// Every path that they get is relative, with `/` between its parts and no `.` or `..` among those.
+/// One that leads outside is refused, whether it is the caller's or a reference in a file.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct ThrongReader {

@@ -74,7 +74,7 @@ fn load(input: Input<'_>, options: &ThrongLoadOptions) -> Result<ThrongModel> {
             match input {
                 Input::Path(path) => <$model>::open_with(path, $options),
                 Input::Bytes(name, bytes) => <$model>::from_bytes(name, bytes, $options),
-                Input::Reader(reader, path) => <$model>::from_source(&reader, path, $options),
+                Input::Reader(reader, path) => <$model>::from_source(&reader, &path, $options),
             }?
         };
     }
@@ -121,7 +121,8 @@ pub unsafe extern "C" fn throng_model_from_bytes(
 }
 
 /// Ends the handle, those of the model's own clips, and all that was lent from them. Its avatars
-/// live on. Unload it from any renderer first, since that needs the handle.
+/// live on. Once no crowd or snapshot has one, a renderer unloads the model at its next frame, load
+/// or trim.
 /// Threads: changes `model`.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_model_destroy(model: ThrongModel) -> ThrongStatus {

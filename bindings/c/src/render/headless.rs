@@ -10,6 +10,7 @@ use throng_vulkan::{
 use super::{
     camera::ThrongCamera,
     options::ThrongRendererOptions,
+    residents::Residents,
     scene::{Scene, ThrongContent, ThrongRenderStats},
     view::ThrongView,
 };
@@ -33,7 +34,15 @@ pub(crate) static HEADLESSES: Table<Studio> = Table::new(Kind::Headless);
 
 pub(crate) struct Studio {
     host: Headless,
+    residents: Residents,
     stats: FrameStats,
+}
+
+impl Studio {
+    fn unload_departed(&mut self) -> &mut Headless {
+        self.residents.departed().for_each(|model| self.host.unload(model));
+        &mut self.host
+    }
 }
 
 /// What the pixels of a headless renderer are.
@@ -124,7 +133,8 @@ pub extern "C" fn throng_headless_create(
 ) -> ThrongStatus {
     headless.answer(|| {
         let host = Headless::new(&options.options()?.checked([width, height])?)?;
-        Ok(ThrongHeadless { id: HEADLESSES.insert(Studio { host, stats: FrameStats::default() })? })
+        let (residents, stats) = Default::default();
+        Ok(ThrongHeadless { id: HEADLESSES.insert(Studio { host, residents, stats })? })
     })
 }
 
@@ -150,12 +160,14 @@ pub unsafe extern "C" fn throng_headless_draw(
     view_count: usize,
 ) -> ThrongStatus {
     guard(|| {
-        let Studio { host, stats } = &mut *HEADLESSES.write(headless.id)?;
+        let mut studio = HEADLESSES.write(headless.id)?;
         // SAFETY: the header asks for that many of each.
         let scene = unsafe { Scene::new(contents, content_count, views, view_count)? };
-        let own = host.view(ThrongCamera::default().into()).target;
+        let own = studio.host.view(ThrongCamera::default().into()).target;
         let views = scene.views(|target| (target.id == 0).then_some(own))?;
-        *stats = host.draw(background.into(), &scene.contents()?, &views)?;
+        scene.models().for_each(|model| studio.residents.note(model));
+        studio.stats =
+            studio.unload_departed().draw(background.into(), &scene.contents()?, &views)?;
         Ok(())
     })
 }
@@ -196,7 +208,7 @@ pub extern "C" fn throng_headless_unload(
 /// Threads: changes `headless`.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_headless_trim(headless: ThrongHeadless) -> ThrongStatus {
-    guard(|| Ok(HEADLESSES.write(headless.id)?.host.trim()?))
+    guard(|| Ok(HEADLESSES.write(headless.id)?.unload_departed().trim()?))
 }
 
 /// Fills `stats`, of `size` bytes.

@@ -4,6 +4,7 @@ mod camera;
 mod lighting;
 mod view;
 
+mod residents;
 mod scene;
 
 mod device;

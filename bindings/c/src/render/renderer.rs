@@ -10,6 +10,7 @@ use throng_vulkan::{Frame, FrameStats, Phase, Renderer, Target};
 use super::{
     device::*,
     options::ThrongRendererOptions,
+    residents::Residents,
     scene::{Scene, ThrongContent, ThrongRenderStats},
     target::{ThrongTarget, ThrongTargetOptions},
     view::ThrongView,
@@ -41,6 +42,7 @@ pub(crate) struct Hosted {
     /// Never shared. Unlike a box, it lets the frame's borrow stand while this struct is changed.
     renderer: Arc<Renderer>,
     targets: Vec<(ThrongTarget, Target)>,
+    residents: Residents,
     stats: FrameStats,
 }
 
@@ -49,6 +51,13 @@ impl Hosted {
     fn edit(&mut self) -> &mut Renderer {
         self.frame = None;
         Arc::get_mut(&mut self.renderer).expect("the renderer is never shared")
+    }
+
+    fn unload_departed(&mut self) -> &mut Renderer {
+        let departed: Vec<_> = self.residents.departed().collect();
+        let renderer = self.edit();
+        departed.into_iter().for_each(|model| renderer.unload(model));
+        renderer
     }
 }
 
@@ -74,8 +83,8 @@ pub unsafe extern "C" fn throng_renderer_create(
             let instance = load_instance(loader, instance)?;
             Renderer::new(&instance, physical_device, &load_device(&instance, device)?, &options)?
         });
-        let hosted =
-            Hosted { frame: None, renderer, targets: Vec::new(), stats: FrameStats::default() };
+        let (targets, residents, stats) = Default::default();
+        let hosted = Hosted { frame: None, renderer, targets, residents, stats };
         Ok(ThrongRenderer { id: RENDERERS.insert(hosted)? })
     })
 }
@@ -110,7 +119,7 @@ pub extern "C" fn throng_renderer_add_target(
 }
 
 /// Queues a model for upload ahead of its first avatar. A frame does so for any that it meets. It
-/// stays on the device until it is unloaded.
+/// stays on the device until it is unloaded, or as `throng_model_destroy` says.
 /// Threads: changes `renderer`, and reads `model`.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_renderer_load(
@@ -119,9 +128,10 @@ pub extern "C" fn throng_renderer_load(
 ) -> ThrongStatus {
     guard(|| {
         let (model, mut hosted) = (model.get()?, RENDERERS.write(renderer.id)?);
+        hosted.residents.note(&model);
         Ok(match &model.of {
-            Either::Vrm(model) => hosted.edit().load_vrm(&model.core),
-            Either::Live2d(model) => hosted.edit().load_live2d(&model.core),
+            Either::Vrm(model) => hosted.unload_departed().load_vrm(&model.core),
+            Either::Live2d(model) => hosted.unload_departed().load_live2d(&model.core),
         }?)
     })
 }
@@ -154,8 +164,12 @@ pub extern "C" fn throng_renderer_unload(
 /// Threads: changes `renderer`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_renderer_trim(renderer: ThrongRenderer) -> ThrongStatus {
-    // SAFETY: the header makes the host promise that.
-    guard(|| RENDERERS.write(renderer.id).map(|mut hosted| unsafe { hosted.edit().trim() }))
+    guard(|| {
+        let mut hosted = RENDERERS.write(renderer.id)?;
+        // SAFETY: the header makes the host promise that.
+        unsafe { hosted.unload_departed().trim() };
+        Ok(())
+    })
 }
 
 /// Plans a frame of `content_count` contents in `view_count` views, and records all that comes
@@ -184,10 +198,11 @@ pub unsafe extern "C" fn throng_renderer_prepare(
         let scene = unsafe { Scene::new(contents, content_count, views, view_count)? };
         let views =
             scene.views(|target| Some(hosted.targets.iter().find(|it| it.0 == target)?.1))?;
+        scene.models().for_each(|model| hosted.residents.note(model));
         // SAFETY: the header makes the host promise what `prepare` asks. The frame borrows from the
         // renderer alone, which does not move, and `edit` ends that borrow before any change.
         let frame = unsafe {
-            let frame = hosted.edit().prepare(commands, &scene.contents()?, &views)?;
+            let frame = hosted.unload_departed().prepare(commands, &scene.contents()?, &views)?;
             std::mem::transmute::<Frame<'_>, Frame<'static>>(frame)
         };
         (hosted.frame, hosted.stats) = (Some((frame, views.len())), frame.stats());

@@ -1,5 +1,7 @@
 //! What a frame shows, and what that costs.
 
+use std::sync::Arc;
+
 use throng_core::Error;
 use throng_vulkan::{Card, Content, FrameStats, Target, View};
 
@@ -10,6 +12,7 @@ use super::{
 use crate::{
     boundary::{options::options_array, prelude::*, table::Read},
     crowd::{Crowd, ThrongAvatar, ThrongCrowd},
+    model::Model,
 };
 
 /// A Live2D avatar that stands in the 3D scene.
@@ -80,6 +83,10 @@ impl Scene<'_> {
                 .crowds
                 .iter()
                 .all(|(crowd, cards)| cards.iter().flatten().all(|card| has(crowd, card.avatar)))
+    }
+
+    pub(super) fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
+        self.crowds.iter().flat_map(|(crowd, _)| crowd.cast.models())
     }
 
     pub(super) fn contents(&self) -> Result<Vec<Content<'_>>> {

@@ -21,7 +21,6 @@ pub const THRONG_MASK_OTHER_NODES: u64 = 1u64 << 63;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ThrongBone(u32);
 
-#[expect(dead_code, reason = "the core numbers them alike")]
 impl ThrongBone {
     pub const HIPS: Self = Self(0);
     pub const SPINE: Self = Self(1);
@@ -78,6 +77,31 @@ impl ThrongBone {
     pub const RIGHT_LITTLE_PROXIMAL: Self = Self(52);
     pub const RIGHT_LITTLE_INTERMEDIATE: Self = Self(53);
     pub const RIGHT_LITTLE_DISTAL: Self = Self(54);
+}
+same_numbers! {
+    ThrongBone, Bone:
+    HIPS = Hips, SPINE = Spine, CHEST = Chest, UPPER_CHEST = UpperChest, NECK = Neck, HEAD = Head,
+    LEFT_EYE = LeftEye, RIGHT_EYE = RightEye, JAW = Jaw, LEFT_UPPER_LEG = LeftUpperLeg,
+    LEFT_LOWER_LEG = LeftLowerLeg, LEFT_FOOT = LeftFoot, LEFT_TOES = LeftToes,
+    RIGHT_UPPER_LEG = RightUpperLeg, RIGHT_LOWER_LEG = RightLowerLeg, RIGHT_FOOT = RightFoot,
+    RIGHT_TOES = RightToes, LEFT_SHOULDER = LeftShoulder, LEFT_UPPER_ARM = LeftUpperArm,
+    LEFT_LOWER_ARM = LeftLowerArm, LEFT_HAND = LeftHand, RIGHT_SHOULDER = RightShoulder,
+    RIGHT_UPPER_ARM = RightUpperArm, RIGHT_LOWER_ARM = RightLowerArm, RIGHT_HAND = RightHand,
+    LEFT_THUMB_METACARPAL = LeftThumbMetacarpal, LEFT_THUMB_PROXIMAL = LeftThumbProximal,
+    LEFT_THUMB_DISTAL = LeftThumbDistal, LEFT_INDEX_PROXIMAL = LeftIndexProximal,
+    LEFT_INDEX_INTERMEDIATE = LeftIndexIntermediate, LEFT_INDEX_DISTAL = LeftIndexDistal,
+    LEFT_MIDDLE_PROXIMAL = LeftMiddleProximal, LEFT_MIDDLE_INTERMEDIATE = LeftMiddleIntermediate,
+    LEFT_MIDDLE_DISTAL = LeftMiddleDistal, LEFT_RING_PROXIMAL = LeftRingProximal,
+    LEFT_RING_INTERMEDIATE = LeftRingIntermediate, LEFT_RING_DISTAL = LeftRingDistal,
+    LEFT_LITTLE_PROXIMAL = LeftLittleProximal, LEFT_LITTLE_INTERMEDIATE = LeftLittleIntermediate,
+    LEFT_LITTLE_DISTAL = LeftLittleDistal, RIGHT_THUMB_METACARPAL = RightThumbMetacarpal,
+    RIGHT_THUMB_PROXIMAL = RightThumbProximal, RIGHT_THUMB_DISTAL = RightThumbDistal,
+    RIGHT_INDEX_PROXIMAL = RightIndexProximal, RIGHT_INDEX_INTERMEDIATE = RightIndexIntermediate,
+    RIGHT_INDEX_DISTAL = RightIndexDistal, RIGHT_MIDDLE_PROXIMAL = RightMiddleProximal,
+    RIGHT_MIDDLE_INTERMEDIATE = RightMiddleIntermediate, RIGHT_MIDDLE_DISTAL = RightMiddleDistal,
+    RIGHT_RING_PROXIMAL = RightRingProximal, RIGHT_RING_INTERMEDIATE = RightRingIntermediate,
+    RIGHT_RING_DISTAL = RightRingDistal, RIGHT_LITTLE_PROXIMAL = RightLittleProximal,
+    RIGHT_LITTLE_INTERMEDIATE = RightLittleIntermediate, RIGHT_LITTLE_DISTAL = RightLittleDistal,
 }
 
 impl ThrongBone {

@@ -143,8 +143,11 @@ int main(int argc, char **argv) {
     OK(throng_model_open("live2d", NULL, &live2d_model));
     OK(throng_clip_open("walk.vrma", (ThrongModel){0}, NULL, &walk));
 
+    // Two suites take too long under valgrind.
+    bool runs_all = argc < 2 || strcmp(argv[1], "--for-valgrind") != 0;
     // This goes first, since it shows that nothing has started a thread.
-    RUN(test_threads);
+    if (runs_all) RUN(test_threads);
+    RUN(test_busy_crowds);
     RUN(test_handles);
     RUN(test_structs);
     RUN(test_loading);
@@ -152,8 +155,9 @@ int main(int argc, char **argv) {
     RUN(test_crowds);
     RUN(test_vrm);
     RUN(test_live2d);
-    RUN(test_misuse);
-    if (argc < 2 || strcmp(argv[1], "--no-drawing") != 0) RUN(test_drawing);
+    RUN(test_constants);
+    RUN(test_sweep);
+    if (runs_all) RUN(test_drawing);
 
     OK(throng_clip_destroy(walk));
     OK(throng_model_destroy(live2d_model));

@@ -50,6 +50,10 @@ uint32_t count_of(ThrongModel model, ThrongList list);
 ThrongAvatarInfo info_of(ThrongCrowd crowd, ThrongAvatar avatar);
 // A hash of all palettes or all vertices.
 uint64_t fingerprint(ThrongCrowd crowd);
+// The middle of a drawable, for an avatar of the Live2D sample.
+ThrongVec2 middle_of(Solo it, uint32_t drawable);
+// Passes each to all the functions that take one.
+void sweep_stale_renderers(ThrongRenderer renderer, ThrongHeadless headless);
 // The caller frees it.
 void *read_file(const char *path, size_t *count);
 
@@ -59,7 +63,9 @@ void test_loading(void);
 void test_contents(void);
 void test_crowds(void);
 void test_threads(void);
+void test_busy_crowds(void);
 void test_vrm(void);
 void test_live2d(void);
-void test_misuse(void);
+void test_constants(void);
+void test_sweep(void);
 void test_drawing(void);

@@ -110,7 +110,77 @@ static void bad_frames_are_refused(ThrongRenderer renderer, VkCommandBuffer comm
     FAILS(INVALID_ARGUMENT, throng_renderer_draw(renderer, commands, 0, THRONG_PHASE_OPAQUE));
 }
 
-static void draw_in_a_host(Scene scene, uint8_t *pixels) {
+// An avatar whose model has lost its handle. A clip for that model lives on.
+static Solo orphan(const char *path, const char *clip_path, ThrongClip *clip) {
+    ThrongModel model;
+    OK(throng_model_open(path, NULL, &model));
+    OK(throng_clip_open(clip_path, model, NULL, clip));
+    Solo it = solo(model);
+    OK(throng_model_destroy(model));
+    return it;
+}
+
+static uint64_t hosted_bytes(ThrongRenderer renderer) {
+    ThrongRenderStats stats;
+    OK(throng_renderer_trim(renderer));
+    OK(throng_renderer_get_stats(renderer, SIZED(stats)));
+    return stats.allocated_bytes;
+}
+
+static void hosted_frame(Host *host, ThrongRenderer renderer, ThrongContent content,
+                         ThrongView view) {
+    static uint8_t pixels[PICTURE_BYTES];
+    host_begin_frame(host);
+    OK(throng_renderer_prepare(renderer, host->commands, &content, 1, &view, 1));
+    host_begin_pass(host);
+    host_finish(host, pixels);
+}
+
+static void a_renderer_lets_go_of_destroyed_models(Host *host, ThrongRenderer renderer,
+                                                   ThrongView view) {
+    uint64_t before = hosted_bytes(renderer);
+    ThrongClip clip;
+    Solo it = orphan("avatar.vrm", "walk.vrma", &clip);
+    hosted_frame(host, renderer, (ThrongContent){.crowd = it.crowd}, view);
+    CHECK(hosted_bytes(renderer) > before);
+    OK(throng_crowd_despawn(IT));
+    CHECK(hosted_bytes(renderer) == before);
+
+    // A host that never trims gets the memory back in later frames.
+    ThrongModel model;
+    ThrongRenderStats loaded, later;
+    OK(throng_model_open("avatar.vrm", NULL, &model));
+    OK(throng_renderer_load(renderer, model));
+    for (int n = 0; n < 8; n++) {
+        hosted_frame(host, renderer, (ThrongContent){.crowd = it.crowd}, view);
+        OK(throng_renderer_get_stats(renderer, n < 4 ? &loaded : &later, sizeof later));
+        if (n == 3) OK(throng_model_destroy(model));
+    }
+    CHECK(later.allocated_bytes < loaded.allocated_bytes && hosted_bytes(renderer) == before);
+    OK(throng_crowd_destroy(it.crowd));
+    OK(throng_clip_destroy(clip));
+}
+
+static uint64_t headless_bytes(ThrongHeadless headless) {
+    ThrongRenderStats stats;
+    OK(throng_headless_trim(headless));
+    OK(throng_headless_get_stats(headless, SIZED(stats)));
+    return stats.allocated_bytes;
+}
+
+static void so_does_a_headless_one(ThrongHeadless headless, ThrongView view) {
+    uint64_t before = headless_bytes(headless);
+    ThrongClip clip;
+    Solo it = orphan("live2d", "live2d/Wave.motion3.json", &clip);
+    OK(throng_headless_draw(headless, (ThrongRgba){0}, &(ThrongContent){.crowd = it.crowd}, 1,
+                            &view, 1));
+    CHECK(headless_bytes(headless) > before);
+    OK(throng_crowd_destroy(it.crowd));
+    CHECK(headless_bytes(headless) == before);
+    OK(throng_clip_destroy(clip));
+}
+
+static ThrongRenderer draw_in_a_host(Scene scene, uint8_t *pixels) {
     Host host = host_create();
     ThrongRenderer renderer = create_renderer(&host);
     scene.views[0].target = scene.views[1].target = scene.views[2].target = add_target(renderer);
@@ -139,13 +209,15 @@ static void draw_in_a_host(Scene scene, uint8_t *pixels) {
     OK(throng_renderer_is_ready(renderer, vrm_model, &ready));
     OK(throng_renderer_get_stats(renderer, SIZED(trimmed)));
     CHECK(!ready && trimmed.allocated_bytes < full.allocated_bytes);
+    a_renderer_lets_go_of_destroyed_models(&host, renderer, scene.views[0]);
     OK(throng_renderer_destroy(renderer));
     FAILS(INVALID_HANDLE, throng_renderer_draw(renderer, host.commands, 0, THRONG_PHASE_OPAQUE));
     host_destroy(&host);
+    return renderer;
 }
 
 // Its depth is reversed, and its views are those of a program with a shorter ThrongView.
-static void draw_headless(Scene scene, uint8_t *pixels) {
+static ThrongHeadless draw_headless(Scene scene, uint8_t *pixels) {
     ThrongHeadlessOptions options;
     ThrongHeadless headless;
     OK(throng_headless_options_init(SIZED(options)));
@@ -181,7 +253,9 @@ static void draw_headless(Scene scene, uint8_t *pixels) {
     OK(throng_headless_get_stats(headless, SIZED(unloaded)));
     CHECK(full.allocated_bytes > trimmed.allocated_bytes &&
           trimmed.allocated_bytes > unloaded.allocated_bytes);
+    so_does_a_headless_one(headless, scene.views[0]);
     OK(throng_headless_destroy(headless));
+    return headless;
 }
 
 void test_drawing(void) {
@@ -189,12 +263,12 @@ void test_drawing(void) {
     enum { RED, GREEN, BLUE, ALPHA };
     Scene scene;
     set_up(&scene);
-    draw_in_a_host(scene, hosted);
+    ThrongRenderer destroyed = draw_in_a_host(scene, hosted);
     CHECK(total(hosted, &scene.views[0], RED) > 200 && total(hosted, &scene.views[0], GREEN) < 60);
     int whole = total(hosted, &scene.views[1], ALPHA), card = total(hosted, &scene.views[2], ALPHA);
     CHECK(whole > 300 && abs(4 * card - whole) < whole / 10);
 
-    draw_headless(scene, headless);
+    sweep_stale_renderers(destroyed, draw_headless(scene, headless));
     int differing = 0;
     for (int n = 0; n < PICTURE_BYTES; n++) differing += abs(hosted[n] - headless[n]) > 2;
     CHECK(differing < 40);

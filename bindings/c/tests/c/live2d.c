@@ -102,7 +102,7 @@ static void expressions(Solo unused) {
              listed = count_of(model, THRONG_LIST_EXPRESSIONS);
     const char file[] = "{\"Parameters\": [{\"Id\": \"ParamCheek\", \"Value\": 0.5}]}";
     OK(throng_live2d_model_open_expression(model, "live2d/shy.exp3.json", NULL, &shy));
-    OK(throng_live2d_model_expression_from_bytes(model, "blush", file, strlen(file), &blush));
+    OK(throng_live2d_model_expression_from_bytes(model, "blush", file, strlen(file), NULL, &blush));
     CHECK(shy == listed && find(model, THRONG_LIST_EXPRESSIONS, "blush") == blush);
 
     OK(throng_live2d_avatar_set_expression(IT, smile, THRONG_AUTO));
@@ -158,7 +158,7 @@ static void looks(Solo it) {
     NEAR(after(it, 1).drawables[face].screen.b, 0);
 }
 
-static ThrongVec2 middle_of(Solo it, uint32_t index) {
+ThrongVec2 middle_of(Solo it, uint32_t index) {
     ThrongLive2dDrawable drawable;
     ThrongLive2dAvatarInfo info = after(it, 0);
     OK(throng_live2d_model_get_drawable(live2d_model, index, SIZED(drawable)));

@@ -13,6 +13,7 @@ typedef struct {
 } Shelf;
 
 static const char *on(Shelf *shelf, const char *path) {
+    CHECK(path[0] != '/' && !strstr(path, "./") && !strstr(path, "..") && !strpbrk(path, "\\:"));
     snprintf(shelf->name, sizeof shelf->name, "%s/%s", shelf->folder, path);
     return shelf->name;
 }
@@ -47,7 +48,7 @@ static const char *shelf_list(void *context, const char *folder, size_t index) {
     struct dirent *entry = NULL;
     while (listing && (entry = readdir(listing)) && (entry->d_name[0] == '.' || index--)) {
     }
-    if (entry) strcpy(shelf->name, entry->d_name);
+    if (entry) strcat(strcpy(shelf->name, entry->d_name), entry->d_type == DT_DIR ? "/" : "");
     if (listing) closedir(listing);
     return entry ? shelf->name : NULL;
 }
@@ -104,6 +105,90 @@ static void through_a_reader(void) {
     reader.file_size = shelf_size;
     FAILS(OVER_LIMIT, throng_audio_open("voice.wav", &options, &audio));
     CHECK(shelf.opened == opened && shelf.closed == opened);
+}
+
+static void a_reader_gets_only_plain_paths(void) {
+    Shelf shelf = {.folder = "."};
+    ThrongReader reader = {sizeof reader, &shelf,     shelf_open, shelf_read,
+                           shelf_close,   shelf_size, shelf_list};
+    ThrongLoadOptions options = {sizeof options, .reader = &reader, .family = THRONG_FAMILY_VRM};
+    ThrongModel model;
+    ThrongAudio audio;
+    ThrongClip clip;
+    uint32_t index;
+    const char *outside[] = {"../x", "a/../../x", "..\\x", ".. /x", "/x", "\\x", "C:x", "a/../C:x"};
+    for (size_t n = 0; n < LENGTH(outside); n++) {
+        const char *path = outside[n];
+        FAILS(OUTSIDE_ROOT, throng_audio_open(path, &options, &audio));
+        FAILS(OUTSIDE_ROOT, throng_clip_open(path, live2d_model, &options, &clip));
+        FAILS(OUTSIDE_ROOT, throng_clip_open(path, vrm_model, &options, &clip));
+        FAILS(OUTSIDE_ROOT, throng_model_open(path, &options, &model));
+        FAILS(OUTSIDE_ROOT,
+              throng_live2d_model_open_expression(live2d_model, path, &options, &index));
+    }
+    OK(throng_audio_open("./live2d/../VOICE.wav", &options, &audio));
+    OK(throng_clip_open("Live2D\\wave.motion3.json", live2d_model, &options, &clip));
+    OK(throng_audio_destroy(audio));
+    OK(throng_clip_destroy(clip));
+}
+
+static ThrongStatus load_clip(const char *path, bool as_bytes, const ThrongLoadOptions *options) {
+    ThrongClip clip;
+    ThrongClipInfo info;
+    size_t count;
+    void *bytes = read_file(path, &count);
+    ThrongStatus status =
+        as_bytes ? throng_clip_from_bytes("../upload", bytes, count, vrm_model, options, &clip)
+                 : throng_clip_open(path, vrm_model, options, &clip);
+    free(bytes);
+    if (status != THRONG_STATUS_OK) return status;
+    OK(throng_clip_get_info(clip, SIZED(info)));
+    CHECK(*info.name == '0' + (int)options->clip_index);
+    return throng_clip_destroy(clip);
+}
+
+static void a_pack_of_clips_loads_alike_in_every_way(void) {
+    ThrongLimits limits;
+    ThrongLoadOptions options = {sizeof options, .limits = &limits};
+    OK(throng_limits_init(SIZED(limits)));
+    for (int way = 0; way < 8; way++) {
+        options.clip_index = way / 4 * 7;
+        CHECK(load_clip(way & 2 ? "pack.zip" : "pack.vrma", way & 1, &options) == THRONG_STATUS_OK);
+    }
+    FAILS(BAD_FILE, load_clip("voice.wav", true, &options));
+    SAYS("../upload");
+
+    // A budget that is just enough for the first animation.
+    options.clip_index = 0;
+    limits.decoded_bytes = 256;
+    while (load_clip("pack.vrma", true, &options) == THRONG_STATUS_OVER_LIMIT)
+        limits.decoded_bytes += limits.decoded_bytes / 4;
+    CHECK(load_clip("pack.vrma", false, &options) == THRONG_STATUS_OK);
+    options.clip_index = 7;
+    FAILS(OVER_LIMIT, load_clip("pack.vrma", false, &options));
+}
+
+static void strict_holds_for_what_is_added_to_a_model(void) {
+    const char motion[] = "{\"Meta\": {\"Duration\": 1}, \"Curves\": [{\"Id\": \"A\"}]}",
+               face[] = "{\"FadeInTime\": \"slow\", \"Parameters\": []}";
+    ThrongLoadOptions strict = {sizeof strict, .strict = true};
+    ThrongModel model;
+    ThrongClip clip;
+    uint32_t index;
+    const char *warnings;
+    OK(throng_model_open("live2d", NULL, &model));
+    uint32_t listed = count_of(model, THRONG_LIST_EXPRESSIONS);
+    FAILS(BAD_FILE, throng_clip_from_bytes("nod", motion, strlen(motion), model, &strict, &clip));
+    SAYS("nod: Curves[0]");
+    FAILS(BAD_FILE, throng_live2d_model_expression_from_bytes(model, "grin", face, strlen(face),
+                                                              &strict, &index));
+    OK(throng_clip_from_bytes("nod", motion, strlen(motion), model, NULL, &clip));
+    OK(throng_live2d_model_expression_from_bytes(model, "grin", face, strlen(face), NULL, &index));
+    OK(throng_live2d_model_get_expression_warnings(model, index, &warnings));
+    CHECK(index == listed && strstr(warnings, "grin"));
+    OK(throng_live2d_model_open_expression(model, "live2d/shy.exp3.json", &strict, &index));
+    OK(throng_clip_destroy(clip));
+    OK(throng_model_destroy(model));
 }
 
 static void from_bytes(void) {
@@ -216,6 +301,9 @@ static void recordings(void) {
 
 void test_loading(void) {
     through_a_reader();
+    a_reader_gets_only_plain_paths();
+    a_pack_of_clips_loads_alike_in_every_way();
+    strict_holds_for_what_is_added_to_a_model();
     from_bytes();
     limits_and_roots();
     warnings_and_unlisted_files();

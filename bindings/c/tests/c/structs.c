@@ -32,6 +32,27 @@ static void newer_options_work_until_a_new_member_is_set(Solo it) {
     FAILS(UNSUPPORTED, throng_avatar_play(IT, walk, &newer.known, NULL));
 }
 
+// An older library takes 0 as not set, so no other default would work there.
+static void options_past_the_first_release_default_to_zero(void) {
+    static const uint64_t ZEROS[128];
+    uint64_t room[LENGTH(ZEROS)];
+#define FIRST_SIZE(name, size)                                                                     \
+    memset(room, 0xff, sizeof room);                                                               \
+    CHECK(throng_##name##_init((void *)room, sizeof room) == THRONG_STATUS_OK &&                   \
+          !memcmp((char *)room + size, ZEROS, sizeof room - size))
+    FIRST_SIZE(limits, 88);
+    FIRST_SIZE(reader, 56);
+    FIRST_SIZE(load_options, 72);
+    FIRST_SIZE(crowd_options, 48);
+    FIRST_SIZE(play_options, 56);
+    FIRST_SIZE(detail_options, 32);
+    FIRST_SIZE(vrm_physics_options, 16);
+    FIRST_SIZE(view, 264);
+    FIRST_SIZE(renderer_options, 56);
+    FIRST_SIZE(target_options, 40);
+    FIRST_SIZE(headless_options, 32);
+}
+
 static void sizes_that_no_version_has_are_refused(Solo it) {
     ThrongPlayOptions options;
     OK(throng_play_options_init(SIZED(options)));
@@ -103,6 +124,7 @@ void test_structs(void) {
     Solo it = solo(vrm_model);
     older_options_get_the_defaults_for_the_rest(it);
     newer_options_work_until_a_new_member_is_set(it);
+    options_past_the_first_release_default_to_zero();
     sizes_that_no_version_has_are_refused(it);
     answers_fit_the_size_that_is_given(it);
     arrays_of_older_structs_keep_their_stride(it);

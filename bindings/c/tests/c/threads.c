@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include <dirent.h>
+#include <fenv.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -30,8 +31,17 @@ typedef struct {
     size_t most_seen;
 } Pool;
 
+static float a_third(void) {
+    volatile float one = 1, third = one / 3;
+    return third;
+}
+
+// The host's threads have a floating-point mode of their own, and keep it.
 static void *run_one(void *pool) {
+    fesetround(FE_DOWNWARD);
+    float before = a_third();
     ((Pool *)pool)->run(((Pool *)pool)->tasks);
+    CHECK(a_third() == before);
     return NULL;
 }
 
@@ -93,10 +103,14 @@ static void all_job_systems_give_the_same_bits(void) {
     }
     // This would fail if anything so far had started the library's threads.
     FAILS(INVALID_ARGUMENT, throng_start_threads(0));
+    fesetround(FE_TOWARDZERO);
+    float before = a_third();
     OK(throng_start_threads(3));
     FAILS(BUSY, throng_start_threads(3));
     CHECK(thread_count() >= 4);
     for (int n = 0; n < 4; n++) CHECK(perform(models[n / 2], NULL, n % 2) == expected[n / 2]);
+    CHECK(a_third() == before);
+    fesetround(FE_TONEAREST);
 }
 
 typedef struct {
@@ -136,7 +150,7 @@ static void misbehave(void *context, ThrongCrowd crowd, ThrongAvatar avatar, uin
     OK(throng_avatar_set_user_data(crowd, avatar, 1));
 }
 
-static void a_crowd_in_use_is_busy(void) {
+void test_busy_crowds(void) {
     Intruder it = {.own = solo(vrm_model), .other = solo(vrm_model)};
     OK(throng_crowd_update_with(it.own.crowd, DT, misbehave, &it));
     CHECK(info_of(it.own.crowd, it.own.avatar).user_data == 1);
@@ -174,7 +188,6 @@ static void *brawl(void *shared) {
 
 void test_threads(void) {
     all_job_systems_give_the_same_bits();
-    a_crowd_in_use_is_busy();
     Solo shared = solo(vrm_model);
     on_threads(MOST_TASKS, churn, &shared);
     on_threads(MOST_TASKS, brawl, &shared);

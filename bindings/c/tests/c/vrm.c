@@ -150,7 +150,7 @@ static void layers(Solo it) {
     OK(throng_crowd_update(it.crowd, playback.duration / 2));
     OK(throng_crowd_drain_events(it.crowd, &drained));
     CHECK(drained.count == 1 && drained.events[0].layer == 7 &&
-          drained.events[0].kind == THRONG_EVENT_KIND_FINISHED);
+          drained.events[0].kind == THRONG_EVENT_KIND_LOOPED);
     OK(throng_vrm_avatar_fade_out(IT, 7, 0.1f));
     advance(it.crowd, 10);
     NEAR(pose_of(it).rotations[THRONG_BONE_LEFT_UPPER_ARM].w, 1);
