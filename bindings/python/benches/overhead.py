@@ -1,7 +1,8 @@
 """Times a crowd through Python against the same crowd in `throng bench`, in alternating rounds.
 
 Build the command and the module with the same profile. Both sides run the workloads of `docs/performance.md`:
-each frame places every VRM avatar and sets two of its expressions, here with numpy and bulk calls.
+each frame places every VRM avatar and sets two of its expressions, here with numpy and bulk calls. Those run on
+one thread, whereas the command sets its inputs in parallel, so that ratio rises with the number of threads.
 """
 
 import argparse
@@ -69,18 +70,20 @@ def python_ms(frame: Callable[[], None], frames: int) -> float:
     return 1000 * (time.perf_counter() - start) / frames
 
 
-def compare(model: Path, walk: Path, options: argparse.Namespace) -> None:
+def compare(model: Path, walk: Path, threads: int, options: argparse.Namespace) -> None:
     """Prints each side's best round, since other work on the machine only ever adds time."""
     is_vrm = throng.family_of(model) == "vrm"
     command = [str(options.command), "bench", str(model), "--json", *([f"--animation={walk}"] if is_vrm else [])]
-    command += [f"--{name}={getattr(options, name)}" for name in ("instances", "frames", "threads")]
+    command += [f"--instances={options.instances}", f"--frames={options.frames}", f"--threads={threads}"]
+    throng.set_thread_count(threads)
     rust, python = [], []
     for _ in range(options.rounds):
         figures = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
         rust.append(figures["us_per_avatar_frame"] * options.instances / 1000)
         frame = walkers(model, walk, options.instances) if is_vrm else idlers(model, options.instances)
         python.append(python_ms(frame, options.frames))
-    print(f"{model.name}: Rust {min(rust):.3f} ms, Python {min(python):.3f} ms, ratio {min(python) / min(rust):.3f}")
+    times = f"Rust {min(rust):.3f} ms, Python {min(python):.3f} ms"
+    print(f"{model.name}, threads {threads}: {times}, ratio {min(python) / min(rust):.3f}")
 
 
 def main() -> None:
@@ -91,13 +94,13 @@ def main() -> None:
     parser.add_argument("--instances", type=int, default=1000)
     parser.add_argument("--frames", type=int, default=60)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--threads", type=int, nargs="+", default=sorted({1, throng.thread_count()}))
     options = parser.parse_args()
-    throng.set_thread_count(options.threads)
     with tempfile.TemporaryDirectory() as folder:
         samples = throng.samples.write(folder)
         for model in options.models or [samples / "avatar.vrm", samples / "cubism3"]:
-            compare(model, samples / "walk.vrma", options)
+            for threads in options.threads:
+                compare(model, samples / "walk.vrma", threads, options)
 
 
 if __name__ == "__main__":

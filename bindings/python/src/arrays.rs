@@ -94,6 +94,15 @@ pub(crate) fn scalars(what: &'static str, given: &Object<'_>, count: usize) -> R
     Numbers::new(what, given)?.rows(count, &[])
 }
 
+/// A truth value for each of `count` avatars.
+pub(crate) fn flags(what: &'static str, given: &Object<'_>, count: usize) -> Result<Vec<bool>> {
+    let values = scalars(what, given, count)?;
+    if values.iter().any(|value| value.is_nan()) {
+        return Err(Failure::invalid(format!("{what} must be true or false, not None or NaN")));
+    }
+    Ok(values.into_iter().map(|value| value != 0.0).collect())
+}
+
 /// A vector for each of `count` avatars.
 pub(crate) fn vectors<const N: usize>(
     what: &'static str,
@@ -109,6 +118,10 @@ pub(crate) fn scales<const N: usize>(given: &Object<'_>, count: usize) -> Result
     let item = match numbers.shape() {
         [] => &[][..],
         [_, 1] => &[1],
+        // That may be meant as one for each avatar, or as one for each axis.
+        &[len] if len == count => {
+            return Err(numbers.misshapen(&format!("({len}, 1) or ({len}, {N})")));
+        }
         _ => return vectors("scale", given, count),
     };
     Ok(numbers.rows(count, item)?.into_iter().map(|scale| [scale; N]).collect())

@@ -12,19 +12,23 @@ use pyo3::{
     prelude::*,
     types::PyMapping,
 };
-use throng_core::{Folder, LoadError, Source};
+use throng_core::{Folder, LoadError, Root, Source};
 
 use crate::{
     convert::{Object, expected},
-    error::Result,
+    error::{Failure, Result},
     load::{Bytes, load},
 };
 
 /// Runs a loader on the `source` argument of a call.
 pub(crate) fn load_from<T: Send>(
     source: &Object<'_>,
+    root: &Root,
     loader: impl FnOnce(&dyn Source) -> std::result::Result<T, LoadError> + Send,
 ) -> Result<T> {
+    if *root != Root::default() {
+        return Err(Failure::invalid("a source is its own root, so root= does not go with one"));
+    }
     let py = source.py();
     let (read, paths) = if let Ok(files) = source.cast::<PyMapping>() {
         (source.getattr("__getitem__")?, files.keys()?.extract()?)

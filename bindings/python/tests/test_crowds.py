@@ -192,3 +192,24 @@ def test_a_snapshot_replays_the_same_bits_at_any_thread_count(family):
 def test_a_crowd_takes_its_instruction_set(family):
     assert family.module.Crowd().simd == throng.simd_levels()[0]
     assert family.module.Crowd(simd=throng.simd_levels()[-1]).simd == throng.simd_levels()[-1]
+
+
+def test_a_twin_has_avatars_of_its_own(family):
+    crowd, avatars = family.crowd(2)
+    twin = family.module.Crowd()
+    twin.restore(crowd.snapshot())
+    assert np.array_equal(family.outputs(twin), family.outputs(crowd)) and avatars[0] not in twin
+    for call in (lambda: twin.despawn(avatars[0]), lambda: twin.set_visibilities(avatars, False)):
+        with pytest.raises(throng.StaleAvatarError):
+            call()
+    twin.set_visibilities(twin, False)
+    assert [avatar.visible for avatar in (*crowd, *twin)] == [True, True, False, False]
+
+
+def test_bulk_values_that_could_be_misread_are_refused(family):
+    axes = len(family.module.Placement().position)
+    crowd, avatars = family.crowd(axes)
+    with pytest.raises(throng.InvalidValueError, match=rf"\({axes}, 1\)"):
+        crowd.set_placements(avatars, scale=np.arange(axes))
+    with pytest.raises(throng.InvalidValueError, match="true or false"):
+        crowd.set_visibilities(avatars, None)

@@ -49,13 +49,18 @@ def test_events_without_a_callback_wait_to_be_drained(wavers):
     assert [event.kind for event in crowd.drain_events()] == ["user"] * 3 + ["finished"] * 3
 
 
-def test_undrained_events_do_not_pile_up(figure, walk):
+def test_undrained_events_do_not_pile_up_or_push_out_those_of_others(figure, walk):
     crowd = vrm.Crowd()
-    crowd.spawn(figure).play(walk, loop=True)
+    quiet, busy = crowd.spawn(figure), crowd.spawn(figure)
+    quiet.play(walk, loop=True)
+    busy.play(walk, loop=True)
     crowd.set_callback("finished", print)
-    for _ in range(500):
+    crowd.update(1.5)
+    quiet.stop()
+    for _ in range(1000):
         crowd.update(1.0)
-    assert 32 <= len(crowd.drain_events()) <= 64
+    events = crowd.drain_events()
+    assert 64 < len(events) < 300 and events[0].avatar == quiet
 
 
 def test_vrm_has_the_same_words(figure, walk):
@@ -149,3 +154,33 @@ def test_a_callback_that_holds_its_crowd_does_not_leak_it(family):
     del crowd, avatars, batches
     gc.collect()
     assert alive() is None
+
+
+def test_callbacks_that_let_time_pass_do_not_nest(puppet):
+    crowd, log = live2d.Crowd(), []
+    for _ in range(50):
+        crowd.spawn(puppet).play("Wave")
+
+    def started(event):
+        log.append("in")
+        event.avatar.update(0)
+        log.append("out")
+
+    crowd.set_callback("started", started)
+    crowd.update(0.1)
+    assert log == ["in", "out"] * 50
+
+
+def test_a_new_callback_gets_no_old_event(wavers):
+    (crowd, _), called = wavers, []
+    run(crowd)
+    crowd.set_callback("finished", called.append)
+    crowd.update(0.1)
+    assert called == [] and len(crowd.drain_events()) == 9
+
+
+def test_draining_in_a_callback_leaves_the_others_their_events(wavers):
+    (crowd, _), drained = wavers, []
+    crowd.set_callback("started", lambda _: drained.append(crowd.drain_events()))
+    crowd.update(0.1)
+    assert drained == [[], [], []]

@@ -137,6 +137,8 @@ def test_damaged_files_get_errors_that_name_them():
 
 
 def test_wrong_options_are_refused(folder):
+    with pytest.raises(throng.InvalidValueError, match="its own root"):
+        vrm.Model.from_source(folder, "avatar.vrm", root="/")
     with pytest.raises(TypeError, match="'strikt'"):
         vrm.Model.open(folder / "avatar.vrm", strikt=True)
     with pytest.raises(TypeError, match="throng.Limits"):

@@ -1,5 +1,6 @@
 """Pictures, under the validation layer."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -145,3 +146,42 @@ def test_without_a_driver_the_demo_says_what_to_install(tmp_path):
     nothing = str(tmp_path / "none.json")
     result = demo(tmp_path, "--instances", "1", VK_ICD_FILENAMES=nothing, VK_DRIVER_FILES=nothing)
     assert result.returncode == 1 and "mesa-vulkan-drivers" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_premultiplied_pixels_are_the_stored_colours_times_alpha(renderer, solid):
+    options = {"samples": 4, "background": (1, 0.5, 0, 0.5)}
+    straight, premultiplied = (
+        renderer.render(solid.crowd, FRONT, SIZE, premultiplied=choice, **options) for choice in (False, True)
+    )
+    assert premultiplied[0, 0].tolist() == pytest.approx([128, 64, 0, 128], abs=1)
+    assert np.abs(premultiplied[..., :3] - straight[..., :3] * (straight[..., 3:] / 255)).max() <= 0.5
+
+
+def test_a_model_leaves_the_device_once_it_and_its_crowd_are_dropped(renderer):
+    def held_bytes():
+        renderer.trim()
+        return renderer.allocated_bytes
+
+    gc.collect()
+    renderer.render([], FLAT, SIZE)
+    before = held_bytes()
+    models = [live2d.Model.from_source(throng.samples.files(), "cubism3") for _ in range(2)]
+    crowds = [live2d.Crowd().spawn(model).crowd for model in models]
+    renderer.render(crowds, FLAT, SIZE)
+    both = held_bytes()
+    del models[0], crowds[1]
+    assert held_bytes() == both
+    del models
+    assert before < held_bytes() < both
+    del crowds
+    assert held_bytes() == before
+
+
+def test_a_memory_limit_is_an_error_and_leaves_it_usable(flat):
+    with throng.Renderer() as renderer:
+        renderer.render([], FLAT, (8, 8))
+        bare = renderer.allocated_bytes
+    with throng.Renderer(memory_limit=bare + flat.model.cost.texture_bytes // 2) as renderer:
+        with pytest.raises(throng.RenderError, match="out of memory"):
+            renderer.render(flat.crowd, FLAT, (8, 8))
+        assert not renderer.render([], FLAT, (8, 8)).any()

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 
 import numpy as np
 import pytest
@@ -31,6 +31,20 @@ def test_update_releases_the_gil(family):
         other.join()
 
 
+def start(work, *arguments):
+    """On a daemon thread, so that a deadlock fails the test and does not hang it."""
+    future = Future()
+
+    def run():
+        try:
+            future.set_result(work(*arguments))
+        except Exception as error:  # noqa: BLE001
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
 def test_threads_take_turns_at_a_crowd(family, renderer):
     crowd, avatars = family.crowd(50)
     other, _ = family.crowd(1)
@@ -52,18 +66,20 @@ def test_threads_take_turns_at_a_crowd(family, renderer):
             crowd.set_visibilities(avatars, True)
             crowd.despawn(guest)
 
-    def draw():
-        for contents in ([crowd, other], [other, crowd, other]):
+    def draw(renderer, contents):
+        for _ in range(30):
             renderer.render(contents, camera, (8, 8))
 
-    with ThreadPoolExecutor(5) as pool:
-        updates = pool.submit(update)
-        try:
-            for job in [pool.submit(work) for work in (read, churn, draw, draw)]:
-                job.result(timeout=120)
-        finally:
-            done.set()
-        updates.result()
+    # Two renderers, which name the crowds in opposite orders.
+    updates = start(update)
+    jobs = [start(read), start(churn), start(draw, renderer, [crowd, other])]
+    jobs.append(start(draw, throng.Renderer(), [other, crowd, other]))
+    try:
+        for job in jobs:
+            job.result(timeout=120)
+    finally:
+        done.set()
+    updates.result(timeout=120)
 
 
 SET_UP = """
@@ -91,14 +107,32 @@ threading.Thread(target=spin, daemon=True).start()
 for avatar in avatars:
     avatar.play("Idle")
 """,
-    "a fork that updates": """
+    "a fork that updates, and has a renderer": """
 import signal, warnings
 warnings.simplefilter("ignore", DeprecationWarning)
+renderer = throng.Renderer()
+draw = lambda: renderer.render(crowd, throng.Camera.flat((0, 0), (2, 2)), (16, 16))
+draw()
 if os.fork() == 0:
     signal.alarm(60)
     crowd.update(0.1)
-    os._exit(0 if throng.thread_count() == 2 else 1)
-assert os.wait()[1] == 0
+    try:
+        draw()
+    except throng.RenderError:
+        del renderer
+        os._exit(0 if throng.thread_count() == 2 else 1)
+    os._exit(1)
+assert os.wait()[1] == 0 and draw().any()
+""",
+    "a reservation that does not fit": """
+import resource
+resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+try:
+    crowd.reserve(model, 4_000_000)
+except MemoryError:
+    crowd.update(0.1)
+else:
+    raise AssertionError
 """,
 }
 

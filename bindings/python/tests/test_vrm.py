@@ -49,7 +49,7 @@ def test_geometry_and_outputs_are_enough_to_pose_a_mesh(avatar, figure, walk):
     for bounds, slack in ((avatar.bounds(), 0.5), (avatar.bounds(rough=True), 5)):
         margins = np.array([posed.min(axis=0) - bounds.min, bounds.max - posed.max(axis=0)])
         assert (margins > -1e-4).all() and (margins < slack).all()
-    assert avatar.skin_matrices(0).shape[1:] == (3, 4)
+    assert avatar.skin_matrices(0).shape == (figure.skin_lens[0], 3, 4)
 
 
 def test_bones_poses_and_nodes_agree(avatar, figure):
@@ -192,5 +192,13 @@ def test_a_wrong_edit_says_where(figure):
     document["nodes"][3]["poseable"] = True
     with pytest.raises(throng.InvalidValueError, match=r"nodes\[3\].poseable"):
         figure.edited(document)
+    document = figure.document()
+    document["springBone"]["springs"][0]["joints"][0]["drag"] = 1
+    with pytest.raises(throng.InvalidValueError, match="/springBone/springs/0/joints/0/drag"):
+        figure.edited(document)
+    with pytest.raises(throng.InvalidValueError, match="cannot be removed"):
+        figure.edited(figure.document() | {"materials": []})
+    document = figure.document()
+    document["nodes"][0]["parent"] = 0
     with pytest.raises(throng.LoadError):
-        figure.edited(figure.document() | {"nodes": [{"parent": 0}]}, strict=True)
+        figure.edited(document, strict=True)

@@ -32,7 +32,7 @@ def walkers(count: int, random: np.random.Generator) -> tuple[vrm.Crowd, throng.
         half_turn = random.uniform(-0.5, 0.5)
         placement = vrm.Placement((x, 0, z), rotation=(0, math.sin(half_turn), 0, math.cos(half_turn)))
         crowd.spawn(model, placement).play(walk, loop=True, start=random.uniform(0, walk.duration))
-    eye = (0, 1.5 + 1.4 * columns, 2.5 + 1.0 * columns)
+    eye = (0, 1.5 + 1.4 * columns, 2.5 + 1.2 * columns)
     return crowd, throng.Camera.perspective(eye, (0, 0.6, 0), fov_y=0.62, aspect=WIDTH / HEIGHT)
 
 

@@ -173,7 +173,7 @@ class Playback:
 
 @dataclass(frozen=True)
 class Event:
-    """Something that happened to the clip of a layer. Repeats before it is delivered count once.
+    """Something that happened to the clip of a layer. Repeats may count once.
 
     `finished`: it does not loop, and has reached its end. It holds its last pose.
     `looped`: it has started another lap.

@@ -1,14 +1,14 @@
 //! The handle of an avatar of either family.
 
-use std::{ops::Deref, sync::Arc};
+use std::sync::Arc;
 
 use pyo3::{PyTraverseError, PyVisit, prelude::*, types::PyList};
-use throng_core::{AvatarId, live2d, vrm};
+use throng_core::{AvatarId, Error, live2d, vrm};
 
 use super::{BaseCrowd, Either, SharedState, either};
 use crate::{
     convert::{Object, expected, hash_of},
-    error::{Failure, Result},
+    error::Result,
     media::Audio,
 };
 
@@ -18,29 +18,22 @@ pub(crate) struct Handle {
     pub(crate) id: AvatarId,
 }
 
-/// The `avatars` argument of a bulk call: any iterable of them.
-pub(crate) struct Avatars(Vec<AvatarId>);
-
-impl Deref for Avatars {
-    type Target = [AvatarId];
-
-    fn deref(&self) -> &[AvatarId] {
-        &self.0
+impl Handle {
+    /// The id alone does not tell: a crowd that restores another's snapshot has the same ids.
+    pub(crate) fn id_in(&self, crowd: &SharedState) -> Result<AvatarId> {
+        Ok(Arc::ptr_eq(&self.state, crowd).then_some(self.id).ok_or(Error::StaleAvatar)?)
     }
 }
 
-impl FromPyObject<'_, '_> for Avatars {
-    type Error = Failure;
-
-    fn extract(avatars: Borrowed<'_, '_, PyAny>) -> Result<Self> {
-        let mut ids = Vec::with_capacity(avatars.cast::<PyList>().map_or(0, |list| list.len()));
-        for avatar in avatars.try_iter()? {
-            let avatar = avatar?;
-            let avatar = avatar.cast::<BaseAvatar>().map_err(|_| expected("an Avatar", &avatar))?;
-            ids.push(avatar.get().handle.id);
-        }
-        Ok(Self(ids))
+/// The ids of the `avatars` argument of a bulk call, which is any iterable of the crowd's own.
+pub(crate) fn ids_in(crowd: &SharedState, avatars: &Object<'_>) -> Result<Vec<AvatarId>> {
+    let mut ids = Vec::with_capacity(avatars.cast::<PyList>().map_or(0, |list| list.len()));
+    for avatar in avatars.try_iter()? {
+        let avatar = avatar?;
+        let avatar = avatar.cast::<BaseAvatar>().map_err(|_| expected("an Avatar", &avatar))?;
+        ids.push(avatar.get().handle.id_in(crowd)?);
     }
+    Ok(ids)
 }
 
 /// Finds something in the model of each avatar of a bulk call, once for each run of one model.

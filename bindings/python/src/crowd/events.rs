@@ -1,6 +1,11 @@
 //! Events, on their way from an update to a callback or to `drain_events`.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::{HashMap, VecDeque},
+    mem::take,
+    sync::Arc,
+    thread,
+};
 
 use pyo3::{exceptions::PyException, prelude::*};
 use throng_core::{AvatarId, live2d, vrm};
@@ -15,7 +20,7 @@ use crate::{
 pub(super) const VRM_KINDS: [&str; 2] = ["finished", "looped"];
 pub(super) const LIVE2D_KINDS: [&str; 3] = ["started", "finished", "user"];
 
-/// Events without a callback that wait to be drained, for each avatar. Then the oldest go.
+/// How many events without a callback each avatar keeps, at least, until they are drained.
 const UNCLAIMED_EACH: usize = 64;
 
 #[derive(Clone)]
@@ -87,44 +92,80 @@ impl State {
         }
     }
 
-    fn set_aside(&mut self, event: Event) {
-        if self.events.unclaimed.len() >= UNCLAIMED_EACH * self.len() {
-            self.events.unclaimed.pop_front();
+    /// Bounds the memory of a host that never drains. It cuts well below the bound, so it seldom runs.
+    fn forget_oldest_events(&mut self) {
+        if self.events.unclaimed.len() <= 2 * UNCLAIMED_EACH * self.len() {
+            return;
         }
-        self.events.unclaimed.push_back(event);
+        let mut counts = HashMap::<AvatarId, usize>::new();
+        for event in take(&mut self.events.unclaimed).into_iter().rev() {
+            let count = counts.entry(event.avatar).or_default();
+            *count += 1;
+            if *count <= UNCLAIMED_EACH && self.contains(event.avatar) {
+                self.events.unclaimed.push_front(event);
+            }
+        }
     }
 
-    pub(super) fn drain_events(&mut self) -> Vec<Event> {
+    /// Leaves all that has happened so far to `drain_events`, but for the kinds that are `claimed`.
+    pub(super) fn set_events_aside(&mut self, claimed: &[String]) {
         self.collect_events();
-        let Queue { unclaimed, due } = std::mem::take(&mut self.events);
-        unclaimed.into_iter().chain(due).filter(|event| self.contains(event.avatar)).collect()
+        let is_claimed = |event: &Event| claimed.iter().any(|kind| kind == event.kind);
+        let (due, others): (VecDeque<_>, _) = self.events.due.drain(..).partition(is_claimed);
+        self.events.due = due;
+        self.events.unclaimed.extend(others);
+    }
+
+    pub(super) fn take_unclaimed_events(&mut self) -> Vec<Event> {
+        let events = take(&mut self.events.unclaimed).into_iter();
+        events.filter(|event| self.contains(event.avatar)).collect()
     }
 }
 
 /// Calls the callbacks, with the crowd unlocked.
 pub(crate) fn deliver(crowd: &Bound<'_, BaseCrowd>) -> Result<()> {
-    let (py, BaseCrowd { state, callbacks, .. }) = (crowd.py(), crowd.get());
-    let callbacks = callbacks.bind(py);
-    if callbacks.is_empty() {
+    let BaseCrowd { state, callbacks, .. } = crowd.get();
+    if callbacks.bind(crowd.py()).is_empty() {
         return Ok(());
     }
-    state.with(|state| Ok(state.collect_events()))?;
-    let mut first_error = None::<PyErr>;
+    let thread = thread::current().id();
+    let is_outermost = state.with(|state| {
+        state.forget_oldest_events();
+        state.collect_events();
+        Ok(state.delivering.insert(thread))
+    })?;
+    // Inside a callback, the loop that called it goes on to these. Otherwise each due event would nest.
+    if !is_outermost {
+        return Ok(());
+    }
+    let mut first_error = None;
+    let outcome = call_callbacks(crowd, &mut first_error);
+    state.with(|state| Ok(state.delivering.remove(&thread)))?;
+    match first_error {
+        Some(error) if outcome.is_ok() => return Err(error.into()),
+        Some(error) => error.write_unraisable(crowd.py(), None),
+        None => {}
+    }
+    outcome
+}
+
+/// It fails on an interrupt or an exit, which do not wait. The other events then stay due.
+fn call_callbacks(crowd: &Bound<'_, BaseCrowd>, first_error: &mut Option<PyErr>) -> Result<()> {
+    let (py, BaseCrowd { state, callbacks, .. }) = (crowd.py(), crowd.get());
     while let Some(event) = state.with(|state| Ok(state.next_event()))? {
-        let Some(callback) = callbacks.get_item(event.kind)? else {
-            state.with(|state| Ok(state.set_aside(event)))?;
+        let Some(callback) = callbacks.bind(py).get_item(event.kind)? else {
+            state.with(|state| Ok(state.events.unclaimed.push_back(event)))?;
             continue;
         };
-        let Err(error) = callback.call1((event.into_object(crowd)?,)) else { continue };
-        if !error.is_instance_of::<PyException>(py) {
-            // An interrupt or an exit does not wait. The other events stay due.
-            first_error.into_iter().for_each(|first| first.write_unraisable(py, None));
-            return Err(error.into());
-        }
-        match first_error {
-            None => first_error = Some(error),
-            Some(_) => error.write_unraisable(py, Some(&callback)),
+        let object = event.clone().into_object(crowd).or_else(|failure| {
+            state.with(|state| Ok(state.events.due.push_front(event))).and(Err(failure))
+        })?;
+        match callback.call1((object,)) {
+            Ok(_) => {}
+            Err(error) if !error.is_instance_of::<PyException>(py) => return Err(error.into()),
+            Err(error) if first_error.is_none() => *first_error = Some(error),
+            Err(error) => error.write_unraisable(py, Some(&callback)),
         }
     }
-    first_error.map_or(Ok(()), |error| Err(error.into()))
+    Ok(())
 }

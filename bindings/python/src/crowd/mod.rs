@@ -4,7 +4,7 @@ mod avatar;
 mod events;
 mod state;
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use pyo3::{
     PyTraverseError, PyVisit,
@@ -15,12 +15,12 @@ use throng_core::{AvatarId, Detail, Family, SimdLevel, Viewpoint, live2d, vrm};
 
 use self::events::{LIVE2D_KINDS, Queue, VRM_KINDS};
 pub(crate) use self::{
-    avatar::{Avatars, BaseAvatar, Handle, per_model},
+    avatar::{BaseAvatar, Handle, ids_in, per_model},
     events::deliver,
-    state::{Either, SharedState, State, either},
+    state::{Either, SharedState, State, check_memory, either},
 };
 use crate::{
-    arrays::scalars,
+    arrays::{flags, scalars},
     convert::{Object, expected, record, word},
     error::{Failure, Result},
     render::Camera,
@@ -58,7 +58,11 @@ impl BaseCrowd {
             Family::Vrm => Either::Vrm(vrm::Crowd::with_simd(simd)),
             Family::Live2d => Either::Live2d(live2d::Crowd::with_simd(simd)),
         };
-        let state = Arc::new(Shared::new(State { crowd, events: Queue::default() }));
+        let state = Arc::new(Shared::new(State {
+            crowd,
+            events: Queue::default(),
+            delivering: HashSet::new(),
+        }));
         Ok(Self { state, family, callbacks: PyDict::new(py).unbind() })
     }
 
@@ -84,6 +88,11 @@ impl BaseCrowd {
         ids.iter().map(|&id| Self::avatar(crowd, id)).collect()
     }
 
+    fn set_events_aside(&self, py: Python<'_>) -> Result<()> {
+        let claimed: Vec<String> = self.callbacks.bind(py).keys().extract()?;
+        self.state.with(|state| Ok(state.set_events_aside(&claimed)))
+    }
+
     /// Lets time pass, on the pool and without the GIL, and then calls the callbacks.
     pub(crate) fn advance(
         crowd: &Bound<'_, Self>,
@@ -101,7 +110,8 @@ impl BaseCrowd {
     }
 
     fn __contains__(&self, avatar: Object<'_>) -> Result<bool> {
-        let id = avatar.cast::<BaseAvatar>().ok().map(|avatar| avatar.get().handle.id);
+        let id =
+            avatar.cast::<BaseAvatar>().ok().and_then(|a| a.get().handle.id_in(&self.state).ok());
         self.state.with(|state| Ok(id.is_some_and(|id| state.contains(id))))
     }
 
@@ -127,7 +137,7 @@ impl BaseCrowd {
 
     /// Removes an avatar, with its undelivered events. The last one of its batch takes its row.
     fn despawn(&self, avatar: &BaseAvatar) -> Result<()> {
-        let id = avatar.handle.id;
+        let id = avatar.handle.id_in(&self.state)?;
         self.state.with(|state| Ok(either!(&mut state.crowd, crowd => crowd.despawn(id))?))
     }
 
@@ -142,7 +152,7 @@ impl BaseCrowd {
         deliver(slf)
     }
 
-    /// Has `callback(event)` called for each `Event` of a kind, or with None no longer.
+    /// Has `callback(event)` called for each `Event` of a kind from now on, or with None no longer.
     ///
     /// Callbacks run at the end of the call that let time pass, on its thread, and may use the crowd.
     /// If one raises an exception, the other events are still delivered, and then that call raises it.
@@ -150,6 +160,7 @@ impl BaseCrowd {
     fn set_callback(&self, py: Python<'_>, kind: &str, callback: Option<Object<'_>>) -> Result<()> {
         let kinds = if self.family == Family::Vrm { &VRM_KINDS[..] } else { &LIVE2D_KINDS };
         word("kind of event", kind, &kinds.iter().map(|&kind| (kind, ())).collect::<Vec<_>>())?;
+        self.set_events_aside(py)?;
         let callbacks = self.callbacks.bind(py);
         match callback {
             Some(callback) if callback.is_callable() => callbacks.set_item(kind, callback)?,
@@ -159,28 +170,31 @@ impl BaseCrowd {
         Ok(())
     }
 
-    /// Takes the events that no callback has had, each avatar's in order.
+    /// Takes the events that have no callback, each avatar's in order.
     ///
     /// Call it after each update: the oldest are dropped once there are dozens for each avatar.
     fn drain_events<'py>(slf: &Bound<'py, Self>) -> Result<Vec<Object<'py>>> {
-        let events = slf.get().state.with(|state| Ok(state.drain_events()))?;
+        slf.get().set_events_aside(slf.py())?;
+        let events = slf.get().state.with(|state| Ok(state.take_unclaimed_events()))?;
         events.into_iter().map(|event| event.into_object(slf)).collect()
     }
 
     /// `Avatar.set_visible` for each of `avatars`.
-    fn set_visibilities(&self, avatars: Avatars, visible: Object<'_>) -> Result<()> {
-        let visible = scalars("visible", &visible, avatars.len())?;
+    fn set_visibilities(&self, avatars: Object<'_>, visible: Object<'_>) -> Result<()> {
+        let avatars = ids_in(&self.state, &avatars)?;
+        let visible = flags("visible", &visible, avatars.len())?;
         self.state.with(|state| {
             state.require_all(&avatars)?;
             for (&id, visible) in avatars.iter().zip(visible) {
-                either!(&mut state.crowd, crowd => crowd.avatar_mut(id)?.set_visible(visible != 0.0));
+                either!(&mut state.crowd, crowd => crowd.avatar_mut(id)?.set_visible(visible));
             }
             Ok(())
         })
     }
 
     /// `Avatar.set_importance` for each of `avatars`. NaN stands for None.
-    fn set_importances(&self, avatars: Avatars, importances: Object<'_>) -> Result<()> {
+    fn set_importances(&self, avatars: Object<'_>, importances: Object<'_>) -> Result<()> {
+        let avatars = ids_in(&self.state, &avatars)?;
         let values = scalars("importances", &importances, avatars.len())?.into_iter();
         let values: Vec<_> = values.map(|value| (!value.is_nan()).then_some(value)).collect();
         self.state.with(|state| {
@@ -287,7 +301,8 @@ impl BaseCrowd {
 
     /// Becomes the crowd of a snapshot. The same calls then give the same results, bit for bit.
     ///
-    /// The avatars of that moment are valid again. Forget all others: a spawn may revive one.
+    /// Its avatars of that moment are valid again. Forget all others: a spawn may revive one. If the
+    /// snapshot is another crowd's, iterate over this one to get its own.
     fn restore(&self, snapshot: &Snapshot) -> Result<()> {
         self.state.without_gil(|state| {
             match (&mut state.crowd, &snapshot.crowd) {

@@ -1,8 +1,9 @@
 //! A crowd of either family, behind its lock.
 
-use std::{num::NonZeroUsize, sync::Arc};
+use std::{collections::HashSet, hint::black_box, num::NonZeroUsize, sync::Arc, thread::ThreadId};
 
-use throng_core::{AvatarId, Detail, Error, live2d, vrm};
+use pyo3::exceptions::PyMemoryError;
+use throng_core::{AvatarId, Detail, Error, ModelId, live2d, vrm};
 
 use super::events::Queue;
 use crate::{
@@ -34,6 +35,8 @@ pub(crate) type SharedState = Arc<Shared<State>>;
 pub(crate) struct State {
     pub(crate) crowd: Either<vrm::Crowd, live2d::Crowd>,
     pub(super) events: Queue,
+    /// The threads that are calling its callbacks.
+    pub(super) delivering: HashSet<ThreadId>,
 }
 
 impl State {
@@ -66,6 +69,10 @@ impl State {
         either!(&self.crowd, crowd => crowd.batches().flat_map(|b| b.avatars()).copied().collect())
     }
 
+    pub(crate) fn models(&self) -> Box<dyn Iterator<Item = ModelId> + '_> {
+        either!(&self.crowd, crowd => Box::new(crowd.batches().map(|batch| batch.model().id())))
+    }
+
     pub(super) fn detail(&self) -> Option<&Detail> {
         either!(&self.crowd, crowd => crowd.detail())
     }
@@ -92,4 +99,13 @@ impl State {
     ) -> Result<()> {
         if self.len() > 1 { pool::current()?.install(|| work(self)) } else { work(self) }
     }
+}
+
+/// The core aborts if it cannot allocate, so a reservation is tried here first, with no page touched.
+pub(crate) fn check_memory(avatars: usize, bytes_each: usize) -> Result<()> {
+    // The core has its own error for a count that is absurd.
+    let Ok(avatars) = u32::try_from(avatars) else { return Ok(()) };
+    let bytes = bytes_each.saturating_mul(avatars as usize);
+    let refused = |_| PyMemoryError::new_err(format!("{avatars} avatars need over {bytes} bytes"));
+    Ok(black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).map_err(refused)?)
 }

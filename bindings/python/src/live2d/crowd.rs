@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use throng_core::{
-    Error, Family,
+    AvatarId, Error, Family,
     live2d::{self, AvatarMut, ParameterId, Timing},
 };
 
@@ -12,9 +12,9 @@ use super::{
     batch::Batch,
 };
 use crate::{
-    arrays::{Numbers, scalars, scales, vectors},
+    arrays::{Numbers, flags, scalars, scales, vectors},
     convert::{Key, Object},
-    crowd::{Avatars, BaseCrowd, SharedState, per_model},
+    crowd::{BaseCrowd, SharedState, check_memory, ids_in, per_model},
     error::{Failure, Result},
 };
 
@@ -38,7 +38,7 @@ impl Crowd {
     /// Finds the parameter in each avatar's own model, before it writes any.
     fn write_parameters(
         &self,
-        avatars: &Avatars,
+        avatars: &[AvatarId],
         parameter: &Key,
         values: &Object<'_>,
         write: fn(&mut AvatarMut<'_>, ParameterId, f32) -> std::result::Result<(), Error>,
@@ -82,6 +82,7 @@ impl Crowd {
 
     /// Makes room for that many more avatars of a model, so that no spawn has to move the others.
     fn reserve(&self, model: &Model, more: usize) -> Result<()> {
+        check_memory(more, size_of::<[f32; 2]>() * model.model.vertex_count())?;
         self.0.without_gil(|state| Ok(state.live2d().reserve(&model.model, more)?))
     }
 
@@ -132,18 +133,19 @@ impl Crowd {
     #[pyo3(signature = (avatars, position=None, *, rotation=None, scale=None, mirror=None, depth=None))]
     fn set_placements(
         &self,
-        avatars: Avatars,
+        avatars: Object<'_>,
         position: Option<Object<'_>>,
         rotation: Option<Object<'_>>,
         scale: Option<Object<'_>>,
         mirror: Option<Object<'_>>,
         depth: Option<Object<'_>>,
     ) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let count = avatars.len();
         let position = position.map(|given| vectors("position", &given, count)).transpose()?;
         let rotation = rotation.map(|given| scalars("rotation", &given, count)).transpose()?;
         let scale = scale.map(|given| scales(&given, count)).transpose()?;
-        let mirror = mirror.map(|given| scalars("mirror", &given, count)).transpose()?;
+        let mirror = mirror.map(|given| flags("mirror", &given, count)).transpose()?;
         let depth = depth.map(|given| scalars("depth", &given, count)).transpose()?;
         self.with(|crowd| {
             let placements = avatars.iter().enumerate().map(|(row, &id)| {
@@ -151,7 +153,7 @@ impl Crowd {
                 placement.offset = position.as_ref().map_or(placement.offset, |all| all[row]);
                 placement.rotation = rotation.as_ref().map_or(placement.rotation, |all| all[row]);
                 placement.scale = scale.as_ref().map_or(placement.scale, |all| all[row]);
-                placement.mirror = mirror.as_ref().map_or(placement.mirror, |all| all[row] != 0.0);
+                placement.mirror = mirror.as_ref().map_or(placement.mirror, |all| all[row]);
                 placement.depth = depth.as_ref().map_or(placement.depth, |all| all[row]);
                 Ok(placement)
             });
@@ -161,35 +163,51 @@ impl Crowd {
     }
 
     /// `Avatar.set_opacity` for each of `avatars`.
-    fn set_opacities(&self, avatars: Avatars, opacities: Object<'_>) -> Result<()> {
+    fn set_opacities(&self, avatars: Object<'_>, opacities: Object<'_>) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let opacities = scalars("opacities", &opacities, avatars.len())?;
         self.with(|crowd| Ok(crowd.set_opacities(&avatars, &opacities)?))
     }
 
     /// `Avatar.look_at` for each of `avatars`.
-    fn look_at(&self, avatars: Avatars, targets: Object<'_>) -> Result<()> {
+    fn look_at(&self, avatars: Object<'_>, targets: Object<'_>) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let targets = vectors("targets", &targets, avatars.len())?;
         self.with(|crowd| Ok(crowd.look_at(&avatars, &targets)?))
     }
 
     /// `Avatar.set_mouth_level` for each of `avatars`.
-    fn set_mouth_levels(&self, avatars: Avatars, levels: Object<'_>) -> Result<()> {
+    fn set_mouth_levels(&self, avatars: Object<'_>, levels: Object<'_>) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let levels = scalars("levels", &levels, avatars.len())?;
         self.with(|crowd| Ok(crowd.set_mouth_levels(&avatars, &levels)?))
     }
 
     /// `Avatar.set_parameter` for each of `avatars`, whose models may differ.
-    fn set_parameters(&self, avatars: Avatars, parameter: Key, values: Object<'_>) -> Result<()> {
+    fn set_parameters(
+        &self,
+        avatars: Object<'_>,
+        parameter: Key,
+        values: Object<'_>,
+    ) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         self.write_parameters(&avatars, &parameter, &values, |a, id, v| a.set_parameter(id, v))
     }
 
     /// `Avatar.hold_parameter` for each of `avatars`, whose models may differ.
-    fn hold_parameters(&self, avatars: Avatars, parameter: Key, values: Object<'_>) -> Result<()> {
+    fn hold_parameters(
+        &self,
+        avatars: Object<'_>,
+        parameter: Key,
+        values: Object<'_>,
+    ) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         self.write_parameters(&avatars, &parameter, &values, |a, id, v| a.hold_parameter(id, v))
     }
 
     /// Sets all live parameters, of the shape (avatars, parameters), for a `deform` with no `animate`.
-    fn set_live_parameters(&self, avatars: Avatars, values: Object<'_>) -> Result<()> {
+    fn set_live_parameters(&self, avatars: Object<'_>, values: Object<'_>) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let counts: Vec<_> = self.with(|crowd| {
             avatars.iter().map(|&id| Ok(crowd.avatar(id)?.model().parameters().len())).collect()
         })?;

@@ -18,6 +18,7 @@ use crate::{
     error::{Failure, Result},
     load::{Bytes, LimitsArg, cost, load},
     media::Image,
+    render::Held,
     source::load_from,
 };
 
@@ -42,6 +43,7 @@ pub(super) fn check_moc(
 #[pyclass(module = "throng.live2d", frozen, weakref)]
 pub(crate) struct Model {
     pub(crate) model: live2d::Model,
+    _held: Held,
     parameters: Listing,
     parts: Listing,
     drawables: Listing,
@@ -51,7 +53,10 @@ impl Model {
     pub(super) fn object(py: Python<'_>, model: live2d::Model) -> Result<Object<'_>> {
         let [parameters, parts, drawables] = Default::default();
         model_object(py, model.id(), || {
-            Bound::new(py, Self { model, parameters, parts, drawables })
+            Bound::new(
+                py,
+                Self { _held: Held::new(model.id()), model, parameters, parts, drawables },
+            )
         })
     }
 }
@@ -96,7 +101,8 @@ impl Model {
     /// Loads the model at `path` in a source, or the only one there. See `open` for the options.
     ///
     /// A source is a mapping from paths to bytes, a folder, or a function from a path to bytes or to a
-    /// binary file. That raises `FileNotFoundError` or `KeyError` if there is no such file.
+    /// binary file. That raises `FileNotFoundError` or `KeyError` if there is no such file. A source is
+    /// its own root.
     #[staticmethod]
     #[pyo3(signature = (source, path="", **options))]
     fn from_source<'py>(
@@ -105,8 +111,9 @@ impl Model {
         options: Option<Options<'py>>,
     ) -> Result<Object<'py>> {
         let options = load_options(options)?;
-        let model =
-            load_from(&source, |source| live2d::Model::from_source(source, path, &options))?;
+        let model = load_from(&source, &options.root, |source| {
+            live2d::Model::from_source(source, path, &options)
+        })?;
         Self::object(source.py(), model)
     }
 
@@ -123,7 +130,7 @@ impl Model {
         let Bytes(json) =
             if is_text { settings.call_method0("encode")? } else { settings }.extract()?;
         let options = load_options(options)?;
-        let model = load_from(&source, |source| {
+        let model = load_from(&source, &options.root, |source| {
             live2d::Model::from_settings(name, &json, source, &options)
         })?;
         Self::object(source.py(), model)

@@ -1,7 +1,10 @@
 //! Drawing into arrays.
 
 mod camera;
+mod residents;
 mod scene;
+
+use std::{mem::forget, process, sync::Arc};
 
 use pyo3::{prelude::*, types::PyTuple};
 use throng_vulkan::{
@@ -9,8 +12,8 @@ use throng_vulkan::{
     headless::{Headless, Output, Settings},
 };
 
-pub(crate) use self::camera::Camera;
-use self::scene::Scene;
+pub(crate) use self::{camera::Camera, residents::Held};
+use self::{residents::Residents, scene::Scene};
 use crate::{
     arrays::{Dtype, Sink, export},
     convert::{Keywords, Object, Options, expected, quoted, record, word},
@@ -52,6 +55,7 @@ impl Picture {
 struct Host {
     headless: Headless,
     picture: Option<Picture>,
+    residents: Residents,
     stats: FrameStats,
 }
 
@@ -67,11 +71,26 @@ impl Host {
             self.headless.set_picture(picture.size, picture.output, picture.samples)?;
             self.picture = Some(picture);
         }
-        self.stats = scene.draw(&mut self.headless)?;
+        let drawn = scene.draw(&mut self.headless, &mut self.residents);
+        self.residents.unload_unused(&mut self.headless);
+        self.stats = drawn?;
+        if premultiplied && picture.output != Output::Srgb {
+            return sink.fill(&picture.shape(), self.headless.pixels()?);
+        }
+        let mut pixels = self.headless.straight_pixels()?;
         if premultiplied {
-            sink.fill(&picture.shape(), self.headless.pixels()?)
-        } else {
-            sink.fill(&picture.shape(), &self.headless.straight_pixels()?)
+            premultiply(&mut pixels);
+        }
+        sink.fill(&picture.shape(), &pixels)
+    }
+}
+
+/// An sRGB picture is premultiplied in linear light, and toolkits want that done to the stored values.
+fn premultiply(pixels: &mut [u8]) {
+    for [color @ .., alpha] in pixels.as_chunks_mut::<4>().0 {
+        // Colour without alpha is added light.
+        if !matches!(*alpha, 0 | 255) {
+            *color = color.map(|value| ((u16::from(value) * u16::from(*alpha) + 127) / 255) as u8);
         }
     }
 }
@@ -85,12 +104,27 @@ impl Host {
 #[pyclass(module = "throng", frozen, weakref)]
 pub(crate) struct Renderer {
     /// None once it is closed.
-    host: Shared<Option<Host>>,
+    host: Arc<Shared<Option<Host>>>,
+    /// The one that made it. A fork has none of the driver's threads, and must leave the device alone.
+    process: u32,
     device_name: String,
 }
 
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        forget(self.is_inherited().then(|| self.host.clone()));
+    }
+}
+
 impl Renderer {
+    fn is_inherited(&self) -> bool {
+        self.process != process::id()
+    }
+
     fn with<R: Send>(&self, work: impl FnOnce(&mut Host) -> Result<R> + Send) -> Result<R> {
+        if self.is_inherited() {
+            return Err(Failure::render("a forked process cannot use its parent's renderer"));
+        }
         let closed = || Failure::render("the renderer is closed");
         self.host.without_gil(|host| work(host.as_mut().ok_or_else(closed)?))
     }
@@ -119,8 +153,13 @@ impl Renderer {
         options.memory_limit = memory_limit.unwrap_or(options.memory_limit);
         let headless = py.detach(|| guard(|| Ok(Headless::new(&settings)?)))?;
         let device_name = headless.device_name().to_owned();
-        let host = Host { headless, picture: None, stats: FrameStats::default() };
-        Ok(Self { host: Shared::new(Some(host)), device_name })
+        let host = Host {
+            headless,
+            picture: None,
+            residents: Residents::default(),
+            stats: FrameStats::default(),
+        };
+        Ok(Self { host: Arc::new(Shared::new(Some(host))), process: process::id(), device_name })
     }
 
     /// Draws a crowd, `Cards`, or a list of those, into a picture of `size`: (width, height).
@@ -132,7 +171,7 @@ impl Renderer {
     ///     expects. Both give uint8, and the default suits the content. "hdr" gives linear, premultiplied
     ///     float16, and "depth" float32 of the shape (height, width).
     /// background: sRGB or sRGBA from 0 to 1. Default: transparent.
-    /// premultiplied: leaves colours multiplied by alpha, which keeps the glow of additive meshes.
+    /// premultiplied: gives the stored colours times alpha, which keeps the glow of additive meshes.
     /// samples: for each pixel, to smooth edges. Every device has 1, the default, and 4.
     /// lighting: a `Lighting` for VRM avatars. Default: an even ambient of 1.
     /// first_person: the VRM avatar that is drawn as its own eyes see it.
@@ -183,7 +222,7 @@ impl Renderer {
         self.with(|host| Ok(host.headless.renderer().allocated_bytes()))
     }
 
-    /// Frees what the device holds of a model. Every model that has been drawn stays until then.
+    /// Frees what the device holds of a model. That happens by itself once you and its crowd drop it.
     fn unload(&self, model: Object<'_>) -> Result<()> {
         let id = match (model.cast::<vrm::Model>(), model.cast::<live2d::Model>()) {
             (Ok(model), _) => model.get().model.id(),
@@ -193,13 +232,19 @@ impl Renderer {
         self.with(|host| Ok(host.headless.unload(id)))
     }
 
-    /// Frees at once all but the loaded models, as later pictures would by and by.
+    /// Frees at once all but the models in use, as later pictures would by and by.
     fn trim(&self) -> Result<()> {
-        self.with(|host| Ok(host.headless.trim()?))
+        self.with(|host| {
+            host.residents.unload_unused(&mut host.headless);
+            Ok(host.headless.trim()?)
+        })
     }
 
     /// Frees the device, as leaving a `with` block or dropping the last reference does.
     fn close(&self) -> Result<()> {
+        if self.is_inherited() {
+            return Ok(());
+        }
         self.host
             .without_gil(|host| Ok(host.take().map_or(Ok(()), |host| host.headless.close())?))
     }

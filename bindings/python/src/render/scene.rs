@@ -9,6 +9,7 @@ use throng_vulkan::{
     headless::{Headless, Output},
 };
 
+use super::residents::Residents;
 use crate::{
     arrays::{Numbers, transposed},
     convert::{Keywords, Object, expected, is_record, member, require_record, word},
@@ -70,7 +71,11 @@ impl Scene {
     }
 
     /// Starts to draw. The crowds are locked only until their data has been copied.
-    pub(super) fn draw(&self, host: &mut Headless) -> Result<FrameStats> {
+    pub(super) fn draw(
+        &self,
+        host: &mut Headless,
+        residents: &mut Residents,
+    ) -> Result<FrameStats> {
         // Each once, and in an order that all threads agree on.
         let mut states: Vec<_> = self.items.iter().map(|item| &item.state).collect();
         states.sort_by_key(|state| Arc::as_ptr(state));
@@ -89,16 +94,25 @@ impl Scene {
         });
         let contents = contents.collect::<Result<Vec<_>>>()?;
 
+        let mut models = Vec::new();
+        for (state, locked) in states.iter().zip(&locked) {
+            let known = models.len();
+            models.extend(locked.models());
+            residents.note(&models[known..], state);
+        }
+
         let mut view = host.view(self.camera);
         (view.lighting, view.first_person, view.debug) =
             (self.lighting, self.first_person, self.debug);
         view.lighting.lights = &self.lights;
         view.detail_px = self.detail_px.unwrap_or(view.detail_px);
         pool::current()?.install(|| {
-            // Where memory is short, a model takes several frames to arrive.
+            // Where memory is short, a model takes several frames to arrive. Another scene's may never.
             loop {
                 let stats = host.draw(self.background, &contents, &[view])?;
-                if stats.waiting_models == 0 {
+                if stats.waiting_models == 0
+                    || models.iter().all(|&id| host.renderer().is_ready(id))
+                {
                     return Ok(stats);
                 }
             }
@@ -121,12 +135,14 @@ fn item(content: &Object<'_>) -> Result<Option<Item>> {
     let avatars: Vec<Bound<live2d::Avatar>> = member(content, "avatars")?;
     let transforms = Numbers::new("transforms", &content.getattr("transforms")?)?;
     let transforms = transforms.rows(avatars.len(), &[4, 4])?;
-    let cards = avatars.iter().zip(transforms.as_chunks().0).map(|(avatar, &transform)| Card {
-        avatar: avatar.get().0.id,
-        transform: transposed(transform),
+    let Some(state) = avatars.first().map(|first| first.get().0.state.clone()) else {
+        return Ok(None);
+    };
+    let cards = avatars.iter().zip(transforms.as_chunks().0).map(|(avatar, &transform)| {
+        Ok(Card { avatar: avatar.get().0.id_in(&state)?, transform: transposed(transform) })
     });
-    let cards = Some(cards.collect());
-    Ok(avatars.first().map(|first| Item { state: first.get().0.state.clone(), cards }))
+    let cards = Some(cards.collect::<Result<_>>()?);
+    Ok(Some(Item { state, cards }))
 }
 
 fn background(color: Vec<f32>) -> Result<[f32; 4]> {

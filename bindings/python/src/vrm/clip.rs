@@ -53,9 +53,22 @@ impl Clip {
     #[staticmethod]
     #[pyo3(signature = (source, path, **options))]
     fn from_source(source: Object<'_>, path: &str, options: Option<Options<'_>>) -> Result<Self> {
+        Ok(Self::all_from_source(source, path, options)?.swap_remove(0))
+    }
+
+    /// Loads every animation of the file at `path` in a source. There is at least one.
+    #[staticmethod]
+    #[pyo3(signature = (source, path, **options))]
+    fn all_from_source(
+        source: Object<'_>,
+        path: &str,
+        options: Option<Options<'_>>,
+    ) -> Result<Vec<Self>> {
         let options = load_options(options)?;
-        let first = |mut clips: Vec<_>| Self(clips.swap_remove(0));
-        load_from(&source, |source| vrm::Clip::all_from_source(source, path, &options).map(first))
+        let clips = load_from(&source, &options.root, |source| {
+            vrm::Clip::all_from_source(source, path, &options)
+        })?;
+        Ok(clips.into_iter().map(Self).collect())
     }
 
     /// Its name in the file, which may be empty.

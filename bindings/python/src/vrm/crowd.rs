@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pyo3::prelude::*;
 use throng_core::{
-    Family,
+    AvatarId, Family,
     vrm::{self, Gaze, Kernel, Reach},
 };
 
@@ -16,7 +16,7 @@ use super::{
 use crate::{
     arrays::{Numbers, scalars, scales, vectors},
     convert::{Key, Object, word_for},
-    crowd::{Avatars, BaseCrowd, SharedState, per_model},
+    crowd::{BaseCrowd, SharedState, check_memory, ids_in, per_model},
     error::Result,
 };
 
@@ -37,7 +37,7 @@ impl Crowd {
 
 fn models<'a>(
     crowd: &'a vrm::Crowd,
-    avatars: &'a Avatars,
+    avatars: &'a [AvatarId],
 ) -> impl ExactSizeIterator<Item = Result<&'a vrm::Model>> {
     // A crowd of one model saves a pass over its avatars. The core's bulk call checks the handles.
     let only = crowd.batches().next().filter(|batch| batch.avatars().len() == crowd.len());
@@ -69,6 +69,7 @@ impl Crowd {
 
     /// Makes room for that many more avatars of a model, so that no spawn has to move the others.
     fn reserve(&self, model: &Model, more: usize) -> Result<()> {
+        check_memory(more, size_of::<vrm::Matrix>() * model.model.palette_len())?;
         self.0.without_gil(|state| Ok(state.vrm().reserve(&model.model, more)?))
     }
 
@@ -116,11 +117,12 @@ impl Crowd {
     #[pyo3(signature = (avatars, position=None, *, rotation=None, scale=None))]
     fn set_placements(
         &self,
-        avatars: Avatars,
+        avatars: Object<'_>,
         position: Option<Object<'_>>,
         rotation: Option<Object<'_>>,
         scale: Option<Object<'_>>,
     ) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let count = avatars.len();
         let position = position.map(|given| vectors("position", &given, count)).transpose()?;
         let rotation = rotation.map(|given| vectors("rotation", &given, count)).transpose()?;
@@ -142,10 +144,11 @@ impl Crowd {
     #[pyo3(signature = (avatars, rotations, hips_offset=None))]
     fn set_poses(
         &self,
-        avatars: Avatars,
+        avatars: Object<'_>,
         rotations: Object<'_>,
         hips_offset: Option<Object<'_>>,
     ) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let count = avatars.len();
         let rotations = Numbers::new("rotations", &rotations)?.rows(count, &[BONES, 4])?;
         let offsets = hips_offset.map(|given| vectors("hips_offset", &given, count)).transpose()?;
@@ -156,14 +159,16 @@ impl Crowd {
     }
 
     /// `Avatar.look_at` for each of `avatars`.
-    fn look_at(&self, avatars: Avatars, targets: Object<'_>) -> Result<()> {
+    fn look_at(&self, avatars: Object<'_>, targets: Object<'_>) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let targets = vectors("targets", &targets, avatars.len())?;
         let gazes: Vec<_> = targets.into_iter().map(Gaze::Target).collect();
         self.with(|crowd| Ok(crowd.set_gazes(&avatars, &gazes)?))
     }
 
     /// `Avatar.set_gaze` for each of `avatars`.
-    fn set_gazes(&self, avatars: Avatars, yaw: Object<'_>, pitch: Object<'_>) -> Result<()> {
+    fn set_gazes(&self, avatars: Object<'_>, yaw: Object<'_>, pitch: Object<'_>) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let (yaw, pitch) =
             (scalars("yaw", &yaw, avatars.len())?, scalars("pitch", &pitch, avatars.len())?);
         let gazes: Vec<_> =
@@ -174,10 +179,11 @@ impl Crowd {
     /// `Avatar.set_expression` for each of `avatars`, whose models may differ.
     fn set_expressions(
         &self,
-        avatars: Avatars,
+        avatars: Object<'_>,
         expression: Key,
         weights: Object<'_>,
     ) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let weights = scalars("weights", &weights, avatars.len())?;
         self.with(|crowd| {
             let ids = per_model(models(crowd, &avatars), |model| expression.expression(model))?;
@@ -187,7 +193,8 @@ impl Crowd {
     }
 
     /// `Avatar.set_morph` for each of `avatars`, whose models may differ.
-    fn set_morphs(&self, avatars: Avatars, morph: Key, weights: Object<'_>) -> Result<()> {
+    fn set_morphs(&self, avatars: Object<'_>, morph: Key, weights: Object<'_>) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let weights = scalars("weights", &weights, avatars.len())?;
         self.with(|crowd| {
             let ids = per_model(models(crowd, &avatars), |model| morph.morphs(model))?;
@@ -204,13 +211,14 @@ impl Crowd {
     #[pyo3(signature = (avatars, limb, position, *, rotation=None, pole=None, weight=None))]
     fn set_reaches(
         &self,
-        avatars: Avatars,
+        avatars: Object<'_>,
         limb: &str,
         position: Object<'_>,
         rotation: Option<Object<'_>>,
         pole: Option<Object<'_>>,
         weight: Option<Object<'_>>,
     ) -> Result<()> {
+        let avatars = ids_in(&self.0, &avatars)?;
         let (limb, count) = (arguments::limb(limb)?, avatars.len());
         let rotation = rotation.map(|given| vectors("rotation", &given, count)).transpose()?;
         let pole = pole.map(|given| vectors("pole", &given, count)).transpose()?;

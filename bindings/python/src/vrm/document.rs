@@ -1,7 +1,10 @@
 //! A model's editable data as JSON, which Python sees as dicts and lists.
 
+use std::collections::BTreeMap;
+
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use throng_core::vrm::{
     AlphaMode, Document, Material, Node, Shading, Transform,
     schema::{
@@ -55,16 +58,22 @@ impl DocumentData {
         }
     }
 
-    pub(super) fn from_python(data: &Object<'_>) -> Result<Self> {
+    /// Reads a changed copy of `original`.
+    pub(super) fn from_python(data: &Object<'_>, original: &Document) -> Result<Self> {
         let dump = data.py().import("throng.vrm")?.getattr("_to_json")?;
         let json: String = dump.call1((data,))?.extract()?;
-        let reader = &mut serde_json::Deserializer::from_str(&json);
-        serde_path_to_error::deserialize(reader).map_err(|error| {
-            // A line and a column would point into text that the caller has never seen.
-            let cause = error.inner().to_string();
-            let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-            Failure::invalid(format!("the document is wrong at {}: {cause}", error.path()))
-        })
+        let json: Value = serde_json::from_str(&json).map_err(Failure::invalid)?;
+        let data: Self = serde_path_to_error::deserialize(&json).map_err(|error| {
+            let (place, cause) = (error.path(), error.inner());
+            Failure::invalid(format!("the document is wrong at {place}: {cause}"))
+        })?;
+        if data.nodes.len() < original.nodes.len()
+            || data.materials.len() < original.materials.len()
+        {
+            return Err(Failure::invalid("nodes and materials cannot be removed"));
+        }
+        let original = serde_json::to_value(Self::of(original)).map_err(Failure::internal)?;
+        refuse_misspelt_members(&json, &original).map(|()| data)
     }
 
     /// A node or a material keeps what is not shown here, such as its mesh, by its index.
@@ -81,6 +90,38 @@ impl DocumentData {
         (document.humanoid, document.expressions) = (self.humanoid, self.expressions);
         (document.look_at, document.first_person) = (self.look_at, self.first_person);
         document.spring_bone = self.spring_bone;
+    }
+}
+
+/// The core's schemas keep a member that they do not know, and do nothing with it. Such a member is
+/// told by its taking a value that no known one would.
+fn refuse_misspelt_members(edited: &Value, original: &Value) -> Result<()> {
+    let [mut new, mut old] = [BTreeMap::new(), BTreeMap::new()];
+    list_members(edited, "", &mut new);
+    list_members(original, "", &mut old);
+    for (_, pointer) in new.iter().filter(|(name, _)| !old.contains_key(*name)) {
+        let mut probe = edited.clone();
+        *probe.pointer_mut(pointer).expect("it has been listed") = json!([[[]]]);
+        if DocumentData::deserialize(&probe).is_ok() {
+            return Err(Failure::invalid(format!(
+                "the document has an unknown member at {pointer}"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Each name of a member, with a JSON pointer to one that has it.
+fn list_members<'a>(json: &'a Value, pointer: &str, members: &mut BTreeMap<&'a str, String>) {
+    for (index, item) in json.as_array().into_iter().flatten().enumerate() {
+        list_members(item, &format!("{pointer}/{index}"), members);
+    }
+    for (name, member) in
+        json.as_object().into_iter().flatten().filter(|(name, _)| *name != "extras")
+    {
+        let pointer = format!("{pointer}/{}", name.replace('~', "~0").replace('/', "~1"));
+        list_members(member, &pointer, members);
+        members.insert(name, pointer);
     }
 }
 

@@ -19,6 +19,7 @@ use crate::{
     error::Result,
     load::{Bytes, cost, load},
     media::Image,
+    render::Held,
     source::load_from,
 };
 
@@ -50,6 +51,7 @@ pub(super) fn preview<'py>(
 #[pyclass(module = "throng.vrm", frozen, weakref)]
 pub(crate) struct Model {
     pub(crate) model: vrm::Model,
+    _held: Held,
     nodes: Listing,
     spring_joints: Listing,
 }
@@ -57,7 +59,9 @@ pub(crate) struct Model {
 impl Model {
     pub(super) fn object(py: Python<'_>, model: vrm::Model) -> Result<Object<'_>> {
         let [nodes, spring_joints] = Default::default();
-        model_object(py, model.id(), || Bound::new(py, Self { model, nodes, spring_joints }))
+        model_object(py, model.id(), || {
+            Bound::new(py, Self { _held: Held::new(model.id()), model, nodes, spring_joints })
+        })
     }
 }
 
@@ -96,7 +100,8 @@ impl Model {
     /// Loads the model at `path` in a source, or the only one there. See `open` for the options.
     ///
     /// A source is a mapping from paths to bytes, a folder, or a function from a path to bytes or to a
-    /// binary file. That raises `FileNotFoundError` or `KeyError` if there is no such file.
+    /// binary file. That raises `FileNotFoundError` or `KeyError` if there is no such file. A source is
+    /// its own root.
     #[staticmethod]
     #[pyo3(signature = (source, path="", **options))]
     fn from_source<'py>(
@@ -105,7 +110,9 @@ impl Model {
         options: Option<Options<'py>>,
     ) -> Result<Object<'py>> {
         let options = load_options(options)?;
-        let model = load_from(&source, |source| vrm::Model::from_source(source, path, &options))?;
+        let model = load_from(&source, &options.root, |source| {
+            vrm::Model::from_source(source, path, &options)
+        })?;
         Self::object(source.py(), model)
     }
 
@@ -118,6 +125,7 @@ impl Model {
 
     /// A new model with this one's meshes and images, and a changed `document()`.
     ///
+    /// Nodes and materials keep their meshes by their index, so add new ones at the end and remove none.
     /// It is checked as a file is, with these options and not those that this one was loaded with.
     #[pyo3(signature = (document, **options))]
     fn edited<'py>(
@@ -127,7 +135,7 @@ impl Model {
     ) -> Result<Object<'py>> {
         let (py, options) = (document.py(), load_options(options)?);
         let mut edited = self.model.document().clone();
-        DocumentData::from_python(&document)?.write_to(&mut edited);
+        DocumentData::from_python(&document, &edited)?.write_to(&mut edited);
         Self::object(py, load(py, || vrm::Model::new(edited, &options))?)
     }
 
@@ -228,6 +236,12 @@ impl Model {
     #[getter]
     fn palette_len(&self) -> usize {
         self.model.palette_len()
+    }
+
+    /// The number of joints of each of the file's skins.
+    #[getter]
+    fn skin_lens(&self) -> Tuple<Vec<usize>> {
+        Tuple(self.model.skin_lens().collect())
     }
 
     /// A copy of its meshes, for a renderer of your own.
