@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import threading
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 import numpy as np
 import pytest
@@ -45,6 +45,12 @@ def start(work, *arguments):
     return future
 
 
+def finish(future):
+    """It waits in slices, so that the time for which the process is suspended does not count."""
+    assert any(wait([future], timeout=1).done for _ in range(120)), "the thread is stuck"
+    future.result()
+
+
 def test_threads_take_turns_at_a_crowd(family, renderer):
     crowd, avatars = family.crowd(50)
     other, _ = family.crowd(1)
@@ -76,10 +82,10 @@ def test_threads_take_turns_at_a_crowd(family, renderer):
     jobs.append(start(draw, throng.Renderer(), [other, crowd, other]))
     try:
         for job in jobs:
-            job.result(timeout=120)
+            finish(job)
     finally:
         done.set()
-    updates.result(timeout=120)
+    finish(updates)
 
 
 SET_UP = """
