@@ -46,6 +46,6 @@ install_python_tools() {
     cmp --silent scripts/requirements.txt .venv/requirements.txt && .venv/bin/python -c '' && return
     echo "Installing into .venv: $(paste -s -d ' ' scripts/requirements.txt)"
     python3 -m venv --clear .venv
-    .venv/bin/pip install --quiet --requirement scripts/requirements.txt
+    .venv/bin/pip install --quiet --no-compile --requirement scripts/requirements.txt
     cp scripts/requirements.txt .venv/
 }
