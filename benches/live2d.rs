@@ -10,7 +10,7 @@ use throng_core::{
     MemorySource, SimdLevel,
     live2d::{AvatarMut, Crowd, LoadOptions, Model, Placement, Play, Stage},
 };
-use throng_samples::live2d::{Files, SETTINGS, avatar, avatar_cubism2};
+use throng_fixtures::live2d::{Files, SETTINGS, avatar, avatar_cubism2};
 
 const DT: f32 = 1.0 / 60.0;
 /// Few enough to stay in cache, so that a stage's own arithmetic shows.

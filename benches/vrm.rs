@@ -20,11 +20,11 @@ const DT: f32 = 1.0 / 60.0;
 const FEW: usize = 32;
 
 fn sample() -> Model {
-    Model::from_bytes("avatar", &throng_samples::vrm::avatar(), &LoadOptions::default()).unwrap()
+    Model::from_bytes("avatar", &throng_fixtures::vrm::avatar(), &LoadOptions::default()).unwrap()
 }
 
 fn walk() -> Clip {
-    Clip::from_bytes("walk", &throng_samples::vrm::walk(), &LoadOptions::default()).unwrap()
+    Clip::from_bytes("walk", &throng_fixtures::vrm::walk(), &LoadOptions::default()).unwrap()
 }
 
 /// The sample with 120 more nodes: 40 each that copy, roll with and aim at a bone.

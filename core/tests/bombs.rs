@@ -11,7 +11,7 @@ use throng_core::{
     Fault, LoadError,
     vrm::{Clip, LoadOptions, Model},
 };
-use throng_samples::vrm::{Element, Glb, humanoid};
+use throng_fixtures::vrm::{Element, Glb, humanoid};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -123,7 +123,7 @@ fn a_colour_profile_is_never_inflated_without_bound() {
         [&(profile.len() as u32 - 4).to_be_bytes()[..], &profile, &checksum.sum().to_be_bytes()];
 
     const HEADER_BYTES: usize = 33;
-    let mut png = throng_samples::live2d::png([1, 1], |_, _| [1, 2, 3, 4]);
+    let mut png = throng_fixtures::live2d::png([1, 1], |_, _| [1, 2, 3, 4]);
     png.splice(HEADER_BYTES..HEADER_BYTES, chunk.concat());
     let mut glb = Glb::new();
     let image = json!({"bufferView": glb.view(&png)});

@@ -52,9 +52,9 @@ fn look(avatar: &mut vrm::AvatarMut<'_>) {
 fn vrm_crowd(has_detail: bool, update: impl Fn(&mut vrm::Crowd)) {
     let options = vrm::LoadOptions::default();
     let models = [(); 2].map(|()| {
-        vrm::Model::from_bytes("avatar", &throng_samples::vrm::avatar(), &options).unwrap()
+        vrm::Model::from_bytes("avatar", &throng_fixtures::vrm::avatar(), &options).unwrap()
     });
-    let walk = vrm::Clip::from_bytes("walk", &throng_samples::vrm::walk(), &options).unwrap();
+    let walk = vrm::Clip::from_bytes("walk", &throng_fixtures::vrm::walk(), &options).unwrap();
     let speech = Audio::from_samples(&[0.5; 100], 1, 100).unwrap();
 
     let mut crowd = vrm::Crowd::new();
@@ -118,8 +118,8 @@ fn sway(avatar: &mut live2d::AvatarMut<'_>) {
 }
 
 fn live2d_crowd(has_detail: bool, update: impl Fn(&mut live2d::Crowd)) {
-    use throng_samples::live2d::{Design, SETTINGS, avatar, avatar_cubism2, package};
-    let models = [avatar(), avatar_cubism2(), package(Design::random(1, 6).moc3(6))].map(|files| {
+    use throng_fixtures::live2d::{SETTINGS, avatar, avatar_cubism2, package, random_design};
+    let models = [avatar(), avatar_cubism2(), package(random_design(1, 6).moc3(6))].map(|files| {
         let source: MemorySource = files.into_iter().collect();
         live2d::Model::from_source(&source, SETTINGS, &live2d::LoadOptions::default()).unwrap()
     });

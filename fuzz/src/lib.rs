@@ -57,7 +57,7 @@ pub const TARGETS: &[Target] = &[
     target("labels", live2d::labels, || live2d::seeds("labels.")),
     target("companion_edits", live2d::edited_companions, edits::seeds),
     target("image", others::image, others::image_seeds),
-    target("wav", others::wav, || vec![throng_samples::voice()]),
+    target("wav", others::wav, || vec![throng_fixtures::voice()]),
     target("zip", others::zip, others::zip_seeds),
     target("script", others::script, others::script_seeds),
 ];

@@ -7,8 +7,8 @@ use throng_core::{
     MemorySource,
     live2d::{LoadOptions, Model},
 };
-use throng_samples::live2d::{
-    Design, Files, Mesh, Parameter, Part, SETTINGS, avatar, avatar_cubism2, package,
+use throng_fixtures::live2d::{
+    Design, Files, Mesh, Parameter, Part, SETTINGS, avatar, avatar_cubism2, package, random_design,
 };
 
 use crate::{
@@ -30,7 +30,7 @@ static BARE: LazyLock<Files> = LazyLock::new(|| package(Vec::new()));
 /// For each version of both formats, a small random design that has something of everything.
 static MOCS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let small = |version, skipped| {
-        let designs = (0..).map(|seed| Design::random(seed, version));
+        let designs = (0..).map(|seed| random_design(seed, version));
         let is_small = |design: &Design| {
             let has_layer = design.parts.iter().any(|part| part.offscreen.is_some());
             (2..5).contains(&design.meshes.len())
@@ -92,7 +92,7 @@ fn with_labels(mut files: Files) -> Files {
     settings["FileReferences"]["Motions"]["Wave"][0]["Sound"] = "voice.wav".into();
     settings["Layout"] = json!({"Width": 2, "CenterX": 0, "Bottom": 1});
     files[0].1 = settings.to_string().into_bytes();
-    files.push(("voice.wav".into(), throng_samples::voice()));
+    files.push(("voice.wav".into(), throng_fixtures::voice()));
     files
 }
 

@@ -5,7 +5,7 @@ use std::{fs, sync::LazyLock};
 use serde_json::json;
 use tempfile::TempDir;
 use throng_core::{Audio, Family, Limits, MemorySource, Root, SimdLevel, live2d, vrm};
-use throng_samples::{
+use throng_fixtures::{
     live2d::{Design, Files, Mesh, SETTINGS, package, png},
     vrm::specimens,
 };
@@ -41,8 +41,8 @@ pub(crate) fn image_seeds() -> Vec<Vec<u8>> {
         webp,
         vec![
             png([9, 5], |x, y| [(x * 255.0) as u8, (y * 255.0) as u8, 0, 200]),
-            throng_samples::jpeg(),
-            throng_samples::lossy_webp(),
+            throng_fixtures::jpeg(),
+            throng_fixtures::lossy_webp(),
         ],
     ]
     .concat()
@@ -77,9 +77,9 @@ pub(crate) fn zip_seeds() -> Vec<Vec<u8>> {
     });
     let unlisted = (b"\x95\x5c\x8f\xee/more/nod.mtn".into(), &b"$fps=30\nPARAM_ANGLE_X=0,1"[..]);
     vec![
-        throng_samples::zip([("pack/a.gltf", &gltf)]),
-        throng_samples::zip_with_unicode_paths([("?", Some("顔.gltf"), &gltf)]),
-        throng_samples::zip(square.chain([unlisted])),
+        throng_fixtures::zip([("pack/a.gltf", &gltf)]),
+        throng_fixtures::zip_with_unicode_paths([("?", Some("顔.gltf"), &gltf)]),
+        throng_fixtures::zip(square.chain([unlisted])),
     ]
 }
 

@@ -3,15 +3,15 @@
 use std::{fs, panic, path::Path};
 
 use fastrand::Rng;
-use throng_samples::live2d;
+use throng_fixtures::live2d;
 
 use crate::{TARGETS, Target};
 
 /// Each target's seeds, and the full-size samples that are too slow to fuzz.
 fn samples(target: &Target) -> Vec<Vec<u8>> {
     let large = match target.name {
-        "vrm" => Some(throng_samples::vrm::avatar()),
-        "vrma" => Some(throng_samples::vrm::walk()),
+        "vrm" => Some(throng_fixtures::vrm::avatar()),
+        "vrma" => Some(throng_fixtures::vrm::walk()),
         "moc3" => Some(live2d::avatar().swap_remove(1).1),
         "moc" => Some(live2d::avatar_cubism2().swap_remove(1).1),
         "image" => Some(live2d::avatar().swap_remove(2).1),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 use throng_core::vrm::{Clip, LoadOptions, Model, Preview};
-use throng_samples::vrm::{Glb, specimens};
+use throng_fixtures::vrm::{Glb, specimens};
 
 use crate::{
     edits,

@@ -1,14 +1,13 @@
 //! Sample avatars and motions for throng, generated as real file bytes.
 //!
-//! They go through the ordinary loaders, so demos, benchmarks and tests need no outside file.
+//! They go through the ordinary loaders, so demos and benchmarks need no outside file. A later
+//! release may draw them anew, but keeps the names that these pages give.
 
 pub mod live2d;
 pub mod vrm;
+#[doc(hidden)]
+pub mod write;
 
-mod archive;
 mod audio;
-mod images;
 
-pub use archive::{zip, zip_with_unicode_paths};
 pub use audio::voice;
-pub use images::{jpeg, lossy_webp};

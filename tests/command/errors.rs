@@ -1,13 +1,13 @@
 //! A bad file gives one line with its name, and status 1.
 
 use serde_json::json;
-use throng_samples::live2d::SETTINGS;
+use throng_fixtures::live2d::SETTINGS;
 
 use crate::support::{Desk, refusal};
 
 #[test]
 fn a_truncated_file_is_named() {
-    let moc = throng_samples::live2d::avatar()
+    let moc = throng_fixtures::live2d::avatar()
         .into_iter()
         .map(|file| file.0)
         .find(|path| path.ends_with(".moc3"))

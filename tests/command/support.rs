@@ -14,9 +14,9 @@ impl Desk {
     /// Has `avatar.vrm` and `walk.vrma`, and the sample Live2D model's files.
     pub(crate) fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
-        desk.write("avatar.vrm", throng_samples::vrm::avatar());
-        desk.write("walk.vrma", throng_samples::vrm::walk());
-        throng_samples::live2d::avatar()
+        desk.write("avatar.vrm", throng_fixtures::vrm::avatar());
+        desk.write("walk.vrma", throng_fixtures::vrm::walk());
+        throng_fixtures::live2d::avatar()
             .into_iter()
             .for_each(|(path, bytes)| desk.write(&path, bytes));
         desk

@@ -1,7 +1,7 @@
 //! `inspect` and `--root`, with which a server judges a stranger's files.
 
 use serde_json::json;
-use throng_samples::{live2d, vrm::specimens, zip};
+use throng_fixtures::{live2d, vrm::specimens, zip};
 
 use crate::support::{Desk, refusal};
 
@@ -68,7 +68,7 @@ fn no_name_reaches_the_terminal_raw() {
 #[test]
 fn the_command_has_no_root_until_it_is_given_one() {
     let desk = Desk::new();
-    desk.write("voice.wav", throng_samples::voice());
+    desk.write("voice.wav", throng_fixtures::voice());
     desk.write("up/own.vrm", specimens::vrm1().bytes());
     desk.write(
         "up/model.json",

@@ -5,7 +5,7 @@ use throng_core::{
     Audio,
     live2d::{LoadOptions, Play, Stage, Tint},
 };
-use throng_samples::live2d::{Compositing, Design, Mesh, Part, avatar};
+use throng_fixtures::live2d::{Compositing, Design, Mesh, Part, avatar};
 
 use crate::support::*;
 

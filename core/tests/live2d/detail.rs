@@ -6,7 +6,7 @@ use throng_core::{
     Audio, Thresholds, Viewpoint,
     live2d::{Model, ParameterId, Placement, Play, Stage, Timing},
 };
-use throng_samples::live2d::{Axis, Design, Form, Keyed, Mesh, Parameter};
+use throng_fixtures::live2d::{Axis, Design, Form, Keyed, Mesh, Parameter};
 
 use crate::support::*;
 
@@ -260,7 +260,7 @@ fn physics_drops_out_alone_and_fades_both_ways() {
 
 #[test]
 fn hair_swings_at_its_own_pace_at_a_lower_rate() {
-    let mut rateless = throng_samples::live2d::avatar();
+    let mut rateless = throng_fixtures::live2d::avatar();
     edit_json(&mut rateless, "model.physics3.json", |json| json["Meta"]["Fps"] = json!(0));
     for model in both_samples().into_iter().chain([load(rateless)]) {
         let hair = parameter(&model, HAIR);

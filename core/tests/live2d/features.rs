@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use throng_core::live2d::{AlphaBlend, Blend, ColorBlend, LoadOptions, Play};
-use throng_samples::live2d::*;
+use throng_fixtures::live2d::*;
 
 use crate::support::*;
 
@@ -207,7 +207,7 @@ fn every_version_of_both_formats_gives_the_same_square() {
 #[test]
 fn numbers_that_overflow_never_index_outside_a_grid() {
     for seed in 0..40 {
-        let mut design = Design::random(seed, 6);
+        let mut design = random_design(seed, 6);
         let forms = design
             .deformers
             .iter_mut()

@@ -6,13 +6,13 @@ use throng_core::{
     AvatarId, Error,
     live2d::{Crowd, Model, Placement, Play},
 };
-use throng_samples::live2d::{Design, package};
+use throng_fixtures::live2d::{package, random_design};
 
 use crate::support::*;
 
 fn models() -> Vec<Model> {
     let random =
-        [load(package(Design::random(3, 6).moc3(6))), load(package(Design::random(4, 0).moc(11)))];
+        [load(package(random_design(3, 6).moc3(6))), load(package(random_design(4, 0).moc(11)))];
     both_samples().into_iter().chain(random).collect()
 }
 

@@ -5,7 +5,7 @@ use throng_core::{
     Fault, Limits, MemorySource,
     live2d::{Generation, LoadOptions, Model, Play},
 };
-use throng_samples::live2d::*;
+use throng_fixtures::live2d::*;
 
 use crate::support::*;
 
@@ -30,7 +30,7 @@ fn the_samples_load_strictly_and_their_generation_is_told_by_content() {
 
 #[test]
 fn a_truncated_moc_is_an_error_that_names_it() {
-    for moc in [Design::random(1, 6).moc3(6), Design::random(1, 0).moc(11)] {
+    for moc in [random_design(1, 6).moc3(6), random_design(1, 0).moc(11)] {
         // A `.moc3` ends in up to 63 bytes of padding.
         for length in (0..moc.len() - 64).step_by(moc.len() / 300) {
             let error = Model::check_moc("cut", &moc[..length], &Limits::default()).unwrap_err();
@@ -89,7 +89,7 @@ fn inconsistent_designs_are_refused() {
         (|design| design.deformers[0].object.deformer = Some(0), "deformer"),
     ];
     for (edit, cause) in edits {
-        let mut design = Design::random(2, 0);
+        let mut design = random_design(2, 0);
         // The writer of a `.moc` follows a rotation's ancestors, so the cycle must hold none.
         design.deformers.iter_mut().skip(1).for_each(|deformer| deformer.object.deformer = None);
         edit(&mut design);
@@ -120,7 +120,7 @@ fn limits_refuse_a_model_before_it_is_built() {
 fn missing_companions_cost_warnings_and_motions_keep_their_numbers() {
     let mut files = avatar();
     files.retain(|(path, _)| path != "model.physics3.json" && path != "shy.exp3.json");
-    files.push(("voice/hello.wav".into(), throng_samples::voice()));
+    files.push(("voice/hello.wav".into(), throng_fixtures::voice()));
     *file(&mut files, "model.pose3.json") = b"{\"Groups\": [[".into();
     edit_json(&mut files, SETTINGS, |json| {
         let wave = json!({"File": "Wave.motion3.json", "Sound": "voice\\hello.wav"});
@@ -154,7 +154,7 @@ fn missing_companions_cost_warnings_and_motions_keep_their_numbers() {
 
 #[test]
 fn paths_are_relative_to_the_settings_however_they_are_spelt() {
-    let mut files = package(Design::random(1, 3).moc3(3));
+    let mut files = package(random_design(1, 3).moc3(3));
     edit_json(&mut files, SETTINGS, |json| {
         json["FileReferences"] =
             json!({"Moc": "..\\shared 100%\\#1.moc3", "Textures": ["./絵//texture.png"]});
@@ -266,7 +266,7 @@ fn a_moc_may_refer_back_to_an_earlier_name() {
 
 #[test]
 fn a_path_in_the_wrong_letter_case_is_found_in_memory_and_on_disk() {
-    let mut files = package(Design::random(1, 3).moc3(3));
+    let mut files = package(random_design(1, 3).moc3(3));
     files[2].0 = "Art/Texture.PNG".into();
     edit_json(&mut files, SETTINGS, |json| {
         json["FileReferences"]["Textures"] = json!(["art/texture.png"])

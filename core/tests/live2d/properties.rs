@@ -9,7 +9,9 @@ use throng_core::{
     SimdLevel,
     live2d::{Appearance, Avatar, Model, Play, Stage, Tint},
 };
-use throng_samples::live2d::{Design, Form, Keyed, Mesh, Parameter, SETTINGS, package};
+use throng_fixtures::live2d::{
+    Design, Form, Keyed, Mesh, Parameter, SETTINGS, package, random_design,
+};
 
 use crate::{
     support::*,
@@ -58,7 +60,7 @@ fn thinned(mut design: Design, random: &mut Rng) -> Design {
 
 fn random_model(seed: u64) -> (Design, u8, Model) {
     let version = (seed % 7) as u8;
-    let mut design = Design::random(seed, version);
+    let mut design = random_design(seed, version);
     if seed % 2 == 1 {
         design = thinned(design, &mut Rng::with_seed(seed));
     }

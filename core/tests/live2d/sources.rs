@@ -14,7 +14,7 @@ use throng_core::{
     Family, Fault, Limits, MemorySource, Root, Source,
     live2d::{LoadOptions, Model, Play},
 };
-use throng_samples::{live2d::*, zip};
+use throng_fixtures::{live2d::*, zip};
 
 use crate::support::*;
 
@@ -97,7 +97,7 @@ fn names_and_text_may_each_be_in_any_encoding() {
         (BIG5, "貼圖"),
         (EUC_KR, "그림"),
     ] {
-        let [settings, moc, texture] = package(Design::random(1, 3).moc3(3)).try_into().unwrap();
+        let [settings, moc, texture] = package(random_design(1, 3).moc3(3)).try_into().unwrap();
         let path = format!("{name}.2048/{name}_00.png");
         let text = String::from_utf8(settings.1).unwrap().replace(&texture.0, &path);
         for (of_text, of_names) in [(UTF_8, legacy), (legacy, UTF_8), (legacy, legacy)] {
@@ -290,7 +290,7 @@ impl Source for Reader {
 #[test]
 fn a_hosts_reader_is_never_asked_for_a_path_outside_it_nor_read_without_end() {
     let load = |paths: &[&str]| {
-        let mut files = below("hero", package(Design::random(1, 3).moc3(3)));
+        let mut files = below("hero", package(random_design(1, 3).moc3(3)));
         let motions: Value =
             paths.iter().map(|path| json!({"File": path, "Sound": path})).collect();
         edit_json(&mut files, "hero/model.json", |json| {

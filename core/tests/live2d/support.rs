@@ -5,7 +5,7 @@ use throng_core::{
     AvatarId, LoadError, MemorySource, SimdLevel,
     live2d::{Avatar, AvatarMut, Crowd, EventKind, LoadOptions, Model, Motion, Placement, Stage},
 };
-use throng_samples::live2d::{Design, Files, SETTINGS, avatar, avatar_cubism2, package};
+use throng_fixtures::live2d::{Design, Files, SETTINGS, avatar, avatar_cubism2, package};
 
 /// Exact in binary, so that clocks land on whole frames.
 pub(crate) const DT: f32 = 1.0 / 64.0;

@@ -1,7 +1,7 @@
 //! Stalls, pauses, odd frame rates and long runs.
 
 use throng_core::live2d::{LoadOptions, Model, Play, Stage, Timing};
-use throng_samples::live2d::avatar;
+use throng_fixtures::live2d::avatar;
 
 use crate::support::*;
 

@@ -6,7 +6,7 @@ use throng_core::{
     Error,
     vrm::{Bone, BoneMask, Clip, Event, Model, Placement, Play},
 };
-use throng_samples::vrm::humanoid;
+use throng_fixtures::vrm::humanoid;
 
 use crate::support::{Solo, assert_near, assert_turn, load, load_clip, track, vrma, walk};
 

@@ -6,7 +6,7 @@ use throng_core::{
     Thresholds,
     vrm::{Bone, Collider, Gaze, Model, Placement, Play, SpringOptions},
 };
-use throng_samples::vrm::humanoid;
+use throng_fixtures::vrm::humanoid;
 
 use crate::support::{
     DT, Solo, assert_near, bits, furthest, hang_chain, load, sample, thresholds, walk,

@@ -6,7 +6,7 @@ use throng_core::{
     Audio,
     vrm::{Bone, Gaze, MaterialColor, Model, Placement},
 };
-use throng_samples::vrm::humanoid;
+use throng_fixtures::vrm::humanoid;
 
 use crate::support::{DT, Solo, assert_near, assert_turn, load, sample, strict};
 

@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec3};
 use serde_json::json;
 use throng_core::vrm::{Avatar, Bone, Placement};
-use throng_samples::vrm::{Glb, humanoid};
+use throng_fixtures::vrm::{Glb, humanoid};
 
 use crate::support::{Solo, affine, assert_near, load, sample};
 

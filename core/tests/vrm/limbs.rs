@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use serde_json::json;
 use throng_core::vrm::{Bone, Limb, Placement, Play, Reach};
-use throng_samples::vrm::humanoid;
+use throng_fixtures::vrm::humanoid;
 
 use crate::{
     random_rig::{between, rotation, vector},

@@ -5,7 +5,7 @@ use throng_core::{
     Fault, Limits,
     vrm::{Clip, LoadOptions, Model},
 };
-use throng_samples::vrm::{Glb, avatar, specimens};
+use throng_fixtures::vrm::{Glb, avatar, specimens};
 
 use crate::{
     loading::{edited, triangle},
@@ -92,7 +92,7 @@ fn small_files_that_ask_for_much_are_refused_by_default() {
         (edited("/samplers", vec![7; 70_000].into()).bytes(), "the number of samplers"),
         (edited("/accessors", vec![7; 70_000].into()).bytes(), "the number of repairs"),
         (
-            throng_samples::zip([("a.vrm", avatar()), ("zeros", vec![0; 100 << 20])]),
+            throng_fixtures::zip([("a.vrm", avatar()), ("zeros", vec![0; 100 << 20])]),
             "the unzipped size in bytes",
         ),
     ] {

@@ -5,7 +5,7 @@ use throng_core::{
     Fault,
     vrm::{Bone, Clip, LoadOptions, Meta, Model, Preview},
 };
-use throng_samples::vrm::{Glb, humanoid};
+use throng_fixtures::vrm::{Glb, humanoid};
 
 use crate::support::{DT, Solo, append, hang_chain, load, strict};
 
@@ -113,7 +113,7 @@ fn errors_name_the_file_and_the_cause() {
     let whole = triangle().bytes();
     assert_eq!(error(b"\x89PNG\r\n"), "bad.vrm: not a VRM or glTF file");
     assert_eq!(error(b"{}"), "bad.vrm: not a VRM or glTF file");
-    assert_eq!(error(&throng_samples::vrm::walk()), "bad.vrm: not a model, but an animation");
+    assert_eq!(error(&throng_fixtures::vrm::walk()), "bad.vrm: not a model, but an animation");
     assert!(
         (4..whole.len())
             .step_by(7)

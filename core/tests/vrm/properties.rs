@@ -86,7 +86,7 @@ fn kernels_agree_with_the_scalar_twin_at_every_level() {
 
 #[test]
 fn sampling_agrees_with_a_slerp_of_each_track() {
-    let model = crate::support::load(&throng_samples::vrm::humanoid());
+    let model = crate::support::load(&throng_fixtures::vrm::humanoid());
     for seed in 0..10 {
         let mut random = Rng::with_seed(seed);
         let (file, tracks) = random_rig::clip(&mut random);

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 use throng_core::vrm::{Bone, LoadOptions, Model, Play};
-use throng_samples::vrm::{Glb, specimens};
+use throng_fixtures::vrm::{Glb, specimens};
 
 use crate::{
     loading::{chunks, edited, error, triangle},
@@ -286,7 +286,7 @@ fn a_packed_view_that_is_damaged_is_never_misread() {
 #[test]
 fn a_lossy_webp_keeps_its_colours_and_its_alpha() {
     let mut glb = triangle();
-    glb.json["images"][0] = json!({"bufferView": glb.view(&throng_samples::lossy_webp())});
+    glb.json["images"][0] = json!({"bufferView": glb.view(&throng_fixtures::lossy_webp())});
     let pixels = load(&glb).images()[0].as_ref().unwrap().decode().unwrap();
     assert_eq!(pixels.size, [16, 16]);
     for (pixel, expected) in [(17, [200, 60, 40, 255]), (238, [40, 90, 200, 128])] {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Mat4, Quat, Vec3};
 use serde_json::{Value, json};
 use throng_core::vrm::{Bone, Document, LoadOptions, Model, Placement, Transform};
-use throng_samples::vrm::{Glb, humanoid};
+use throng_fixtures::vrm::{Glb, humanoid};
 
 use crate::support::{append, track, vrma};
 

@@ -6,7 +6,7 @@ use throng_core::{
     Audio, AvatarId,
     vrm::{AvatarMut, Clip, Crowd, Event, Model, Placement, Play, SpringOptions},
 };
-use throng_samples::vrm::humanoid;
+use throng_fixtures::vrm::humanoid;
 
 use crate::support::{DT, bits, load, sample, walk};
 

@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec3};
 use serde_json::json;
 use throng_core::vrm::{Bone, Gaze, HumanoidPose, LoadOptions, Model, Play};
-use throng_samples::vrm::{Glb, humanoid};
+use throng_fixtures::vrm::{Glb, humanoid};
 
 use crate::support::{DT, Solo, assert_near, assert_turn, load, load_clip, track, walk};
 

@@ -7,7 +7,7 @@ use throng_core::{
     AvatarId, Error, Viewpoint,
     vrm::{Bone, Crowd, Model, Placement, Play},
 };
-use throng_samples::vrm::humanoid;
+use throng_fixtures::vrm::humanoid;
 
 use crate::support::{DT, Solo, bits, load, load_clip, sample, thresholds, track, vrma, walk};
 

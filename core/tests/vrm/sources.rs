@@ -8,7 +8,7 @@ use throng_core::{
     Family, Fault, Limits, MemorySource, Root, Source, Zip,
     vrm::{Clip, LoadOptions, Model},
 };
-use throng_samples::{vrm::walk, zip, zip_with_unicode_paths};
+use throng_fixtures::{vrm::walk, zip, zip_with_unicode_paths};
 
 use crate::{
     loading::{chunks, triangle},
@@ -170,7 +170,7 @@ fn what_is_wrong_with_a_zip_is_named() {
 fn a_failed_load_leaves_a_crowd_as_it_was() {
     let [mut disturbed, mut calm] =
         [(); 2].map(|()| crate::support::Solo::new(&crate::support::sample()));
-    let bytes = throng_samples::vrm::avatar();
+    let bytes = throng_fixtures::vrm::avatar();
     for length in [0, 100, bytes.len() - 100] {
         [&mut disturbed, &mut calm].into_iter().for_each(|solo| solo.run(2, 0.1));
         assert!(Model::from_bytes("cut.vrm", &bytes[..length], &strict()).is_err());

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use serde_json::json;
 use throng_core::vrm::{Bone, Clip, Collider, Model, Placement, Play, SpringOptions, Stage};
-use throng_samples::vrm::{Glb, humanoid};
+use throng_fixtures::vrm::{Glb, humanoid};
 
 use crate::support::{
     DT, Solo, angle, assert_near, bits, furthest, hang_chain, load, sample, shared, walk,

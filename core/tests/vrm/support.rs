@@ -6,7 +6,7 @@ use throng_core::{
     AvatarId, Thresholds,
     vrm::{Avatar, AvatarMut, Bone, Clip, Crowd, LoadOptions, Matrix, Model, Placement},
 };
-use throng_samples::vrm::{Element, Glb, humanoid};
+use throng_fixtures::vrm::{Element, Glb, humanoid};
 
 pub(crate) const DT: f32 = 1.0 / 60.0;
 
@@ -25,11 +25,11 @@ pub(crate) fn strict() -> LoadOptions {
 }
 
 pub(crate) fn sample() -> Model {
-    Model::from_bytes("sample.vrm", &throng_samples::vrm::avatar(), &strict()).unwrap()
+    Model::from_bytes("sample.vrm", &throng_fixtures::vrm::avatar(), &strict()).unwrap()
 }
 
 pub(crate) fn walk() -> Clip {
-    Clip::from_bytes("walk.vrma", &throng_samples::vrm::walk(), &strict()).unwrap()
+    Clip::from_bytes("walk.vrma", &throng_fixtures::vrm::walk(), &strict()).unwrap()
 }
 
 /// Thresholds at which nothing is ever lost, but for those that `set` raises.

@@ -11,17 +11,6 @@ pub const SETTINGS: &str = "model.json";
 const MOC: &str = "model.moc";
 const TEXTURE: &str = "texture.png";
 
-/// A moc of either generation with a white texture and nothing else.
-#[must_use]
-pub fn package(moc: Vec<u8>) -> Files {
-    let settings = match moc.starts_with(b"MOC3") {
-        true => json!({"Version": 3, "FileReferences": {"Moc": MOC, "Textures": [TEXTURE]}}),
-        false => json!({"model": MOC, "textures": [TEXTURE]}),
-    };
-    let white = texture::png([1, 1], |_, _| [u8::MAX; 4]);
-    vec![file(SETTINGS, &settings), (MOC.into(), moc), (TEXTURE.into(), white)]
-}
-
 /// The sample avatar for Cubism 3. It has the motions `Idle` and `Wave`, the expressions `smile` and
 /// `shy`, physics, a pose and hit areas.
 #[must_use]

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{design::lattice, texture::Picture, *};
+use super::{texture::Picture, *};
 
 /// A box at rest.
 #[derive(Clone, Copy)]

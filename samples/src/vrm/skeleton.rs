@@ -47,7 +47,7 @@ pub(super) const SIDES: [(&str, f32); 2] = [("left", 1.0), ("right", -1.0)];
 /// A VRM 1.0 model with meta and every humanoid bone, and nothing else. The hips are node 0, and
 /// [`Glb::bone`] finds the others.
 #[must_use]
-pub fn humanoid() -> Glb {
+pub(super) fn humanoid() -> Glb {
     let (mut glb, bones) = skeleton();
     glb.use_extension("VRMC_vrm");
     glb.json["extensions"]["VRMC_vrm"] = json!({

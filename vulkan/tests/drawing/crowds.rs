@@ -59,7 +59,7 @@ fn each_of_50_mixed_vrm_avatars_looks_as_it_does_alone() {
             (vrm::AlphaMode::Mask { cutoff: 0.5 }, material.name != "skin");
     });
     let walk =
-        vrm::Clip::from_bytes("walk", &throng_samples::vrm::walk(), &Default::default()).unwrap();
+        vrm::Clip::from_bytes("walk", &throng_fixtures::vrm::walk(), &Default::default()).unwrap();
     let spawn = |crowd: &mut vrm::Crowd, number: usize| {
         let (model, [x, y], share) =
             ([&sample, &ghost, &dyed][number % 3], cell(number), number as f32 / 50.0);
@@ -91,7 +91,7 @@ fn each_of_50_mixed_vrm_avatars_looks_as_it_does_alone() {
 #[test]
 fn each_of_50_mixed_live2d_avatars_looks_as_it_does_alone() {
     let models =
-        [live2d_sample(), live2d_from(throng_samples::live2d::avatar_cubism2()), layered()];
+        [live2d_sample(), live2d_from(throng_fixtures::live2d::avatar_cubism2()), layered()];
     let spawn = |crowd: &mut live2d::Crowd, number: usize| {
         let (model, share) = (&models[number % 3], number as f32 / 50.0);
         let scale = 0.8 / model.canvas().bounds.size()[1];

@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec2, Vec3};
 use serde_json::{Value, json};
 use throng_core::vrm::{AvatarMut, Crowd, Model, Placement};
-use throng_samples::vrm::Glb;
+use throng_fixtures::vrm::Glb;
 use throng_vulkan::{Content, headless::Output};
 
 use crate::{models::*, stage::*};

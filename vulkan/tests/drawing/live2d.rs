@@ -2,7 +2,7 @@
 
 use glam::Mat4;
 use throng_core::live2d::{Crowd, Placement};
-use throng_samples::live2d::Compositing;
+use throng_fixtures::live2d::Compositing;
 use throng_vulkan::{Camera, Card, Content, Features, headless::Output};
 
 use crate::{models::*, stage::*};

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use throng_core::vrm::Model;
-use throng_samples::vrm::{Glb, humanoid};
+use throng_fixtures::vrm::{Glb, humanoid};
 use throng_vulkan::{Content, Lighting, headless::Output};
 
 use crate::{models::*, stage::*};

@@ -135,7 +135,7 @@ fn loading_drawing_and_unloading_200_times_leaves_memory_flat() {
         let mut words = status.split_whitespace().skip_while(|&word| word != "RssAnon:");
         words.nth(1).unwrap().parse::<i64>().unwrap()
     };
-    let (file, files) = (throng_samples::vrm::avatar(), throng_samples::live2d::avatar());
+    let (file, files) = (throng_fixtures::vrm::avatar(), throng_fixtures::live2d::avatar());
     let mut stage = Stage::new([32, 32], Output::Srgb);
     let view = stage.flat(2.0);
     let mut rounds = |count: usize| {

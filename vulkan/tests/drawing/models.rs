@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use throng_core::{MemorySource, live2d, vrm};
-use throng_samples::{
+use throng_fixtures::{
     live2d::{Compositing, Design, Files, Mesh, Part, SETTINGS, package, png},
     vrm::Glb,
 };
@@ -17,7 +17,7 @@ pub(crate) fn vrm_from(bytes: &[u8]) -> vrm::Model {
 }
 
 pub(crate) fn vrm_sample() -> vrm::Model {
-    vrm_from(&throng_samples::vrm::avatar())
+    vrm_from(&throng_fixtures::vrm::avatar())
 }
 
 /// The same with other materials.
@@ -72,7 +72,7 @@ pub(crate) fn live2d_from(files: Files) -> live2d::Model {
 }
 
 pub(crate) fn live2d_sample() -> live2d::Model {
-    live2d_from(throng_samples::live2d::avatar())
+    live2d_from(throng_fixtures::live2d::avatar())
 }
 
 pub(crate) fn live2d_crowd(model: &live2d::Model, offsets: &[[f32; 2]]) -> live2d::Crowd {

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use serde_json::json;
 use throng_core::vrm::{Crowd, Model, Placement};
-use throng_samples::vrm::Glb;
+use throng_fixtures::vrm::Glb;
 use throng_vulkan::{Camera, Content, DebugView, Fog, Light, Lighting, headless::Output};
 
 use crate::{models::*, stage::*};

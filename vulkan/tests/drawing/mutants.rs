@@ -6,7 +6,7 @@
 use fastrand::Rng;
 use serde_json::Value;
 use throng_core::{MemorySource, live2d, vrm};
-use throng_samples::live2d::{Design, Files, SETTINGS, package};
+use throng_fixtures::live2d::{Files, SETTINGS, package, random_design};
 use throng_vulkan::{Content, Error};
 
 use crate::stage::*;
@@ -132,7 +132,7 @@ fn draw(stage: &mut Stage, content: Content<'_>) -> usize {
 
 #[test]
 fn mutated_vrm_models_stay_inside_their_buffers() {
-    let (file, mut rng, mut stage) = (throng_samples::vrm::avatar(), Rng::with_seed(7), stage());
+    let (file, mut rng, mut stage) = (throng_fixtures::vrm::avatar(), Rng::with_seed(7), stage());
     let load = |_| {
         vrm::Model::from_bytes("mutant", &mutate_glb(&file, &mut rng), &Default::default()).ok()
     };
@@ -154,10 +154,10 @@ fn mutated_vrm_models_stay_inside_their_buffers() {
 #[test]
 fn mutated_live2d_models_stay_inside_their_buffers() {
     let (mut rng, mut stage) = (Rng::with_seed(8), stage());
-    let samples = [throng_samples::live2d::avatar(), throng_samples::live2d::avatar_cubism2()];
+    let samples = [throng_fixtures::live2d::avatar(), throng_fixtures::live2d::avatar_cubism2()];
     let load = |seed: usize| {
         // Random designs are small and dense with indices, so most changes hit one.
-        let random = || package(Design::random(seed as u64, 6).moc3(6));
+        let random = || package(random_design(seed as u64, 6).moc3(6));
         let mut files: Files = samples.get(seed % 8).map_or_else(random, Clone::clone);
         let (_, moc) = files
             .iter_mut()

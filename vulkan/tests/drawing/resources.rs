@@ -1,6 +1,6 @@
 //! Uploads, and their budget and limits.
 
-use throng_samples::live2d::png;
+use throng_fixtures::live2d::png;
 use throng_vulkan::{Content, Error, headless::Output};
 
 use crate::{models::*, stage::*};

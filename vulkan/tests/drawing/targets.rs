@@ -1,7 +1,7 @@
 //! The kinds of pass and view that a host can ask for.
 
 use serde_json::json;
-use throng_samples::vrm::Glb;
+use throng_fixtures::vrm::Glb;
 use throng_vulkan::{
     Camera, Card, Content, Error, Light,
     headless::{Headless, Output, Settings},

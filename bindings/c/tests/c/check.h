@@ -1,4 +1,4 @@
-// What all the C tests share. They run in the folder that write_samples has filled.
+// What all the C tests share. They run in the folder that write_fixtures has filled.
 #pragma once
 #define _DEFAULT_SOURCE
 

@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DVec2, DVec3, dvec2};
-use throng_samples::live2d::{DeformerKind, Design, Object};
+use throng_fixtures::live2d::{DeformerKind, Design, Object};
 
 use super::keyforms::{State, blend};
 

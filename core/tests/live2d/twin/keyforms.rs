@@ -1,7 +1,7 @@
 //! The state of one object under given parameter values.
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
-use throng_samples::live2d::{Axis, Form, Keyed};
+use throng_fixtures::live2d::{Axis, Form, Keyed};
 
 #[derive(Clone, Default)]
 pub(crate) struct State {

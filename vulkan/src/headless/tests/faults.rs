@@ -70,12 +70,13 @@ fn fallible_host() -> Headless {
 
 #[test]
 fn a_failure_of_any_call_is_an_error_of_its_kind_and_leaks_nothing() {
-    let source: MemorySource = throng_samples::live2d::avatar().into_iter().collect();
+    let source: MemorySource = throng_fixtures::live2d::avatar().into_iter().collect();
     let flat =
-        live2d::Model::from_source(&source, throng_samples::live2d::SETTINGS, &Default::default())
+        live2d::Model::from_source(&source, throng_fixtures::live2d::SETTINGS, &Default::default())
             .unwrap();
-    let solid = vrm::Model::from_bytes("test", &throng_samples::vrm::avatar(), &Default::default())
-        .unwrap();
+    let solid =
+        vrm::Model::from_bytes("test", &throng_fixtures::vrm::avatar(), &Default::default())
+            .unwrap();
     let mut crowds = (vrm::Crowd::new(), live2d::Crowd::new());
     crowds.0.spawn(&solid, vrm::Placement::IDENTITY).unwrap();
     let fading = crowds.1.spawn(&flat, live2d::Placement::IDENTITY).unwrap();

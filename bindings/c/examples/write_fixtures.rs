@@ -3,21 +3,21 @@
 use std::{env, error::Error, fs, path::PathBuf};
 
 use serde_json::json;
-use throng_samples::{
+use throng_fixtures::{
     live2d::{self, Compositing, Design, Mesh, Part},
     vrm,
 };
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let folder = PathBuf::from(env::args_os().nth(1).ok_or("usage: write_samples FOLDER")?);
+    let folder = PathBuf::from(env::args_os().nth(1).ok_or("usage: write_fixtures FOLDER")?);
     let mut files = vec![
         ("avatar.vrm".to_owned(), vrm::avatar()),
         ("specimen.vrm".into(), vrm_specimen()),
         ("walk.vrma".into(), vrm::walk()),
         ("pack.vrma".into(), clip_pack()),
-        ("pack.zip".into(), throng_samples::zip([("clips/pack.vrma", clip_pack())])),
-        ("voice.wav".into(), throng_samples::voice()),
-        ("live2d.zip".into(), throng_samples::zip(live2d::avatar())),
+        ("pack.zip".into(), throng_fixtures::zip([("clips/pack.vrma", clip_pack())])),
+        ("voice.wav".into(), throng_fixtures::voice()),
+        ("live2d.zip".into(), throng_fixtures::zip(live2d::avatar())),
     ];
     let folders = [
         ("live2d", live2d::avatar()),

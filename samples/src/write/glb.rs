@@ -1,20 +1,11 @@
 //! Writes binary glTF. It checks nothing, so that tests can write broken files too.
 
 use bytemuck::Pod;
-use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 use serde_json::{Value, json};
 
+use super::png;
+
 /// A glTF document and its one binary buffer.
-///
-/// ```
-/// use serde_json::json;
-///
-/// let mut glb = throng_samples::vrm::humanoid();
-/// let positions = glb.accessor(&[[0.0f32, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
-/// let mesh = glb.push("meshes", json!({"primitives": [{"attributes": {"POSITION": positions}}]}));
-/// glb.node(glb.bone("head"), json!({"mesh": mesh}));
-/// assert!(glb.bytes().starts_with(b"glTF"));
-/// ```
 #[derive(Clone, Debug)]
 pub struct Glb {
     /// The document, free to edit. [`bytes`](Self::bytes) adds the first of `buffers`.
@@ -123,15 +114,7 @@ impl Glb {
     /// # Panics
     /// If a side is 0.
     pub fn image(&mut self, size: [u32; 2], paint: impl Fn(f32, f32) -> [u8; 4]) -> usize {
-        let [width, height] = size;
-        let centre = |index: u32, count: u32| (index as f32 + 0.5) / count as f32;
-        let texel = |i| paint(centre(i % width, width), centre(i / width, height));
-        let rgba: Vec<u8> = (0..width * height).flat_map(texel).collect();
-        let mut png = Vec::new();
-        PngEncoder::new(&mut png)
-            .write_image(&rgba, width, height, ExtendedColorType::Rgba8)
-            .expect("an image with pixels encodes");
-        let view = self.view(&png);
+        let view = self.view(&png(size, paint));
         self.push("images", json!({"bufferView": view, "mimeType": "image/png"}))
     }
 
@@ -166,7 +149,7 @@ impl Glb {
     }
 }
 
-pub(super) fn append(list: &mut Value, item: Value) -> usize {
+pub fn append(list: &mut Value, item: Value) -> usize {
     if let Value::Array(items) = list {
         items.push(item);
         return items.len() - 1;

@@ -7,14 +7,6 @@
 pub type Point = [f32; 2];
 
 /// A whole model. Objects refer to one another by index, and parents come first.
-///
-/// ```
-/// use throng_samples::live2d::{Design, Mesh, package};
-///
-/// let mut design = Design::default();
-/// design.meshes.push(Mesh::rectangle("square", [-0.25, -0.25], [0.25, 0.25]));
-/// let files = package(design.moc3(6));
-/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Design {
     /// Its page.
@@ -307,7 +299,7 @@ pub struct Glue {
 }
 
 /// The corners of a grid's cells, with x running fastest.
-pub(super) fn lattice(min: Point, max: Point, cells: [usize; 2]) -> Vec<Point> {
+pub fn lattice(min: Point, max: Point, cells: [usize; 2]) -> Vec<Point> {
     let at = |axis: usize, step: usize| {
         min[axis] + (max[axis] - min[axis]) * step as f32 / cells[axis] as f32
     };

@@ -4,7 +4,7 @@ use super::{
     Writer,
     tables::{Table, row},
 };
-use crate::live2d::{Form, Keyed, Shape};
+use crate::write::moc::{Form, Keyed, Shape};
 
 /// Where an object's first keyform went, and its colours.
 pub(super) struct Written {

@@ -1,0 +1,9 @@
+//! Writers of the file formats. They are public for throng's own tests, and may change in any release.
+
+pub mod moc;
+
+mod glb;
+mod png;
+
+pub use glb::{Element, Glb, append};
+pub use png::png;
