@@ -13,7 +13,7 @@ pub use figure::avatar;
 use skeleton::humanoid;
 pub use walk::{walk, walk as idle, walk as wave};
 
-use crate::write::Glb;
+use crate::write::{Element, Glb};
 
 /// The pace of [`walk`], in metres per second.
 pub const WALK_SPEED: f32 = 1.0;

@@ -57,7 +57,7 @@ cells! {
 /// Adds a row to a table, with a value for each column of the newest version, and gives its index.
 macro_rules! row {
     ($tables:expr, $table:expr $(, $value:expr)* $(,)?) => {{
-        let cells = vec![$($crate::live2d::moc3::tables::Cell::from($value)),*];
+        let cells = vec![$($crate::write::moc::moc3::tables::Cell::from($value)),*];
         $tables.push($table, cells)
     }};
 }
