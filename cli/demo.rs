@@ -1,50 +1,101 @@
 //! `throng demo`.
 
-use std::{path::PathBuf, time::Instant};
+use std::{
+    num::NonZeroU32,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use clap::Args;
 use throng_core::SimdLevel;
+use throng_vulkan::headless::{Headless, Output};
 
 use crate::{
-    bench::{Frames, milliseconds},
-    draw::Studio,
-    output,
-    workload::{Casting, CrowdOptions, Mode},
+    draw,
+    output::{self, Film, PictureOptions, Progress, milliseconds},
+    scene::{self, Eye, Scene, style},
 };
 
-/// Two seconds: long enough for motions to fade in and for hair to swing.
-const FRAMES: usize = 120;
+/// The steps of a second, as a game would take them.
+const STEP_RATE: u32 = 60;
+/// Long enough for motions to fade in and for hair to swing.
+const WARM_UP_STEPS: u32 = 2 * STEP_RATE;
+const MOVIE_SECONDS: u32 = 4;
+/// Every device has this many.
+const SAMPLES: u32 = 4;
 
 #[derive(Args)]
 pub(crate) struct Options {
     #[command(flatten)]
-    crowd: CrowdOptions,
-    /// The picture to write
-    #[arg(long, value_name = "FILE.png", default_value = "throng-demo.png")]
+    scene: scene::Options,
+    /// The picture to write: a PNG, or a movie for .apng and .gif
+    #[arg(long, value_name = "FILE", default_value = "throng-demo.png")]
     out: PathBuf,
+    #[command(flatten)]
+    picture: PictureOptions,
+    /// Write a movie of so many frames [default for a movie: four seconds]
+    #[arg(long, value_name = "F")]
+    frames: Option<NonZeroU32>,
+    /// A movie's frames to a second
+    #[arg(long, value_name = "RATE", default_value_t = 25, value_parser = clap::value_parser!(u32).range(1..=240))]
+    fps: u32,
 }
 
 pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
-    let mut workloads = options.crowd.load(Mode::Draw, Casting::Varied, None, simd)?;
-    workloads.iter_mut().try_for_each(|workload| workload.populate())?;
+    let usual = if options.picture.is_movie(&options.out) { MOVIE_SECONDS * options.fps } else { 1 };
+    let frames = options.frames.map_or(usual, NonZeroU32::get);
+    let (size, instances) = (options.scene.size, options.scene.crowd.instances());
+    let mut scene = Scene::load(&options.scene, instances, simd)?;
+    scene.has_shadows = !options.picture.transparent;
+    let eye = Eye { orbit: scene.framing(None, size), size, pointer: None };
 
-    let times = Frames::default().time(&mut workloads, None, FRAMES)?;
-    let frame_ms = milliseconds(times.iter().sum()) / FRAMES as f64;
-    let instances = options.crowd.instances.get();
-    output::print(&format!(
-        "animated {instances} avatars: {frame_ms:.3} ms per frame, {:.2} µs per avatar ({simd}, {} threads)",
-        1000.0 * frame_ms / instances as f64,
-        rayon::current_num_threads(),
-    ))?;
+    let mut film = Film::new(&options.out, frames)?;
+    let mut settings = draw::settings(size, Output::Srgb);
+    settings.samples = SAMPLES;
+    let mut host = Headless::new(&settings)?;
+    warm_up(&mut scene, &eye, simd)?;
 
-    let mut studio = Studio::new(&workloads, 0.0, false)?;
-    // The first drawing also uploads the models.
-    studio.draw(&workloads)?;
-    let start = Instant::now();
-    studio.draw(&workloads)?;
-    let draw_ms = milliseconds(start.elapsed());
-    output::save_picture(&options.out, &studio.picture()?)?;
-    output::print(&format!("drew them in {draw_ms:.1} ms on {}", studio.device_name()))?;
+    let mut view = host.view(eye.camera());
+    view.lighting = style::LIGHTING;
+    let background = options.picture.background(style::BACKGROUND);
+    // The first drawing also uploads the models, and so is not timed.
+    draw::draw_whole(&mut host, background, &scene.contents(), &[view])?;
+    host.wait()?;
+    let (progress, mut drawing) = (Progress::new("drawing", frames as usize), Duration::ZERO);
+    let steps = STEP_RATE.div_ceil(options.fps);
+    for _ in 0..frames {
+        let start = Instant::now();
+        draw::draw_whole(&mut host, background, &scene.contents(), &[view])?;
+        host.wait()?;
+        drawing += start.elapsed();
+        film.add(draw::picture(&mut host, size)?, 1.0 / f64::from(options.fps))?;
+        (0..steps).try_for_each(|_| scene.update(1.0 / (steps * options.fps) as f32, &eye))?;
+        progress.advance();
+    }
+    drop(progress);
+
+    let device = host.device_name().to_owned();
+    host.close()?;
+    film.save()?;
+    output::print(&format!("drew them in {:.1} ms on {device}", milliseconds(drawing / frames)))?;
     output::print(&format!("wrote {}", options.out.display()))
+}
+
+/// Gets the crowd under way, at full detail, and prints how fast that went.
+fn warm_up(scene: &mut Scene, eye: &Eye, simd: SimdLevel) -> Result<()> {
+    let (progress, mut time) = (Progress::new("animating", WARM_UP_STEPS as usize), Duration::ZERO);
+    for _ in 0..WARM_UP_STEPS {
+        let start = Instant::now();
+        scene.update(1.0 / STEP_RATE as f32, eye)?;
+        time += start.elapsed();
+        progress.advance();
+    }
+    drop(progress);
+    let (frame_ms, avatars) = (milliseconds(time / WARM_UP_STEPS), scene.members().len());
+    output::print(&format!(
+        "animated {avatars} avatars: {frame_ms:.3} ms per frame, {:.2} µs per avatar ({simd}, {} threads)",
+        1000.0 * frame_ms / avatars as f64,
+        rayon::current_num_threads(),
+    ))
 }

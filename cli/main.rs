@@ -1,24 +1,22 @@
 //! The `throng` command: an ordinary host of the libraries.
 
+mod bake;
 mod bench;
 mod demo;
 mod draw;
-mod family;
-mod field;
+mod input;
 mod inspect;
-mod live2d;
 mod output;
+mod render;
+mod scene;
 mod script;
-mod vrm;
-mod workload;
+mod view;
 
-use std::{env, num::NonZeroUsize, path::PathBuf, process::ExitCode};
+use std::{env, process::ExitCode};
 
 use anyhow::{Context, Result};
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 use throng_core::SimdLevel;
-
-use crate::{family::RootOption, script::Script};
 
 /// Animates and draws crowds of VRM and Live2D avatars.
 #[derive(Parser)]
@@ -33,33 +31,18 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Animate a crowd, draw it into a picture, and print its speed
+    /// Show a crowd in a window
+    View(view::Options),
+    /// Animate a crowd, draw it into a picture or a movie, and print its speed
     Demo(demo::Options),
     /// Run a script and print the recorded frames as JSON
-    Bake(ScriptOptions),
-    /// Run a script and draw its last frame
-    Render {
-        #[command(flatten)]
-        script: ScriptOptions,
-        /// The picture to write
-        #[arg(long, value_name = "FILE.png")]
-        out: PathBuf,
-    },
+    Bake(bake::Options),
+    /// Run a script and draw its last frame, or all as a movie
+    Render(render::Options),
     /// Print what a model holds, its licence, its repairs and its cost
     Inspect(inspect::Options),
     /// Time a crowd
     Bench(bench::Options),
-}
-
-#[derive(Args)]
-struct ScriptOptions {
-    /// The script, a JSON file
-    script: PathBuf,
-    /// Run the avatar amid others of its model, N in all, which are neither printed nor drawn
-    #[arg(long, value_name = "N", default_value = "1")]
-    crowd: NonZeroUsize,
-    #[command(flatten)]
-    root: RootOption,
 }
 
 fn main() -> ExitCode {
@@ -75,20 +58,12 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<()> {
     let simd = simd_level()?;
     match command {
+        Command::View(options) => view::run(&options, simd),
         Command::Demo(options) => demo::run(&options, simd),
         Command::Bench(options) => bench::run(&options, simd),
         Command::Inspect(options) => inspect::run(&options),
-        Command::Bake(options) => {
-            let script = Script::open(&options.script, options.root.get())?;
-            let mut performer = script.performer(options.crowd.get(), simd)?;
-            output::print_json(&script.trace(&mut *performer)?)
-        }
-        Command::Render { script: options, out } => {
-            let script = Script::open(&options.script, options.root.get())?;
-            let mut performer = script.performer(options.crowd.get(), simd)?;
-            script.perform(&mut *performer, |_, _| Ok(()))?;
-            output::save_picture(&out, &draw::script_view(&script, performer.crowd())?)
-        }
+        Command::Bake(options) => bake::run(&options, simd),
+        Command::Render(options) => render::run(&options, simd),
     }
 }
 

@@ -4,14 +4,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::{draw::Studio, workload::Workload};
+use super::{studio::Studio, workload::Workload};
+use crate::output::Progress;
 
 /// Prime, so that its multiples meet every avatar, and far apart.
 const CHURN_STRIDE: usize = 7919;
 
 /// What happens in each frame besides the update.
 #[derive(Default)]
-pub(crate) struct Frames {
+pub(super) struct Frames {
     /// For the update of all workloads together.
     budget: Option<Duration>,
     /// The avatars that each workload replaces.
@@ -27,13 +28,17 @@ impl Frames {
     }
 
     /// Runs `count` frames, drawn if there is a studio, and gives the time of each.
-    pub(crate) fn time(
+    pub(super) fn time(
         &mut self,
+        task: &'static str,
         workloads: &mut [Box<dyn Workload>],
         mut studio: Option<&mut Studio>,
         count: usize,
     ) -> Result<Vec<Duration>> {
-        (0..count).map(|_| self.time_one(workloads, studio.as_deref_mut())).collect()
+        // It is drawn between the frames, and so is no part of their time.
+        let progress = Progress::new(task, count);
+        let frames = (0..count).map(|_| self.time_one(workloads, studio.as_deref_mut()));
+        frames.inspect(|_| progress.advance()).collect()
     }
 
     fn time_one(

@@ -1,6 +1,11 @@
 //! `throng bench`. `docs/performance.md` says what a frame holds.
 
+mod field;
 mod frames;
+mod live2d;
+mod studio;
+mod vrm;
+mod workload;
 
 use std::{
     alloc::System,
@@ -16,12 +21,15 @@ use serde::Serialize;
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use throng_core::SimdLevel;
 
-pub(crate) use self::frames::Frames;
-use crate::{
-    draw::{DrawFigures, Studio},
+use self::{
     field::Field,
-    output,
-    workload::{Casting, Checksum, CrowdOptions, Mode, Workload},
+    frames::Frames,
+    studio::{DrawFigures, Studio},
+    workload::{Checksum, Mode, Workload},
+};
+use crate::{
+    input::CrowdOptions,
+    output::{self, milliseconds},
 };
 
 #[global_allocator]
@@ -63,7 +71,7 @@ pub(crate) struct Options {
     #[arg(long, conflicts_with = "out")]
     dry_run: bool,
     /// In draw mode, save the last frame
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Print one line of JSON
     #[arg(long)]
@@ -137,11 +145,10 @@ pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
 }
 
 fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
-    let instances = options.crowd.instances.get();
-    let casting = if options.distinct { Casting::Distinct } else { Casting::Copies };
+    let instances = options.crowd.instances();
     let (budget, field) = (options.budget()?, options.lod.then(|| Field::for_crowd(instances)));
     let start = Instant::now();
-    let mut workloads = options.crowd.load(options.mode, casting, field, simd)?;
+    let mut workloads = workload::load(options, field, simd)?;
     let load_ms = milliseconds(start.elapsed()) / options.crowd.models().len() as f64;
 
     for workload in workloads.iter_mut().filter(|_| options.has_detail()) {
@@ -158,12 +165,12 @@ fn measure(options: &Options, simd: SimdLevel) -> Result<Figures> {
     let churn = options.churn / 100.0 * instances as f64 / workloads.len() as f64;
     let mut frames = Frames::new(budget, churn);
     let warm_up = if budget.is_some() { BUDGET_WARM_UP_FRAMES } else { WARM_UP_FRAMES };
-    frames.time(&mut workloads, studio.as_mut(), warm_up)?;
+    frames.time("warming up", &mut workloads, studio.as_mut(), warm_up)?;
     studio.as_mut().map(Studio::take_figures);
-    let mut times = frames.time(&mut workloads, studio.as_mut(), options.frames.get())?;
+    let mut times = frames.time("timing", &mut workloads, studio.as_mut(), options.frames.get())?;
     times.sort_unstable();
     if let (Some(studio), Some(out)) = (&mut studio, &options.out) {
-        output::save_picture(out, &studio.picture()?)?;
+        output::save_picture(out, studio.picture()?)?;
     }
 
     let mut checksum = Checksum::new();
@@ -203,10 +210,6 @@ fn detail_figures(workloads: &mut [Box<dyn Workload>]) -> DetailFigures {
         }
     }
     figures
-}
-
-pub(crate) fn milliseconds(duration: Duration) -> f64 {
-    1000.0 * duration.as_secs_f64()
 }
 
 fn heap_bytes() -> usize {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use throng_core::live2d::{Crowd, Generation, LoadOptions, Model, Placement};
 
 use super::{Summary, avatar_bytes, weighed};
-use crate::family::ModelName;
+use crate::input::ModelName;
 
 pub(super) fn summary(name: &ModelName, strict: bool) -> Result<Summary> {
     let mut options = LoadOptions::default();

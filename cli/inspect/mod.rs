@@ -13,7 +13,7 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, Region};
 use throng_core::{AvatarId, Error, Family, Printable, Warning};
 
 use crate::{
-    family::{ModelName, RootOption},
+    input::{ModelName, RootOption},
     output,
 };
 

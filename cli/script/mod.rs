@@ -174,17 +174,15 @@ impl Script {
             .with_context(|| format!("{}: view", self.name()))
     }
 
-    /// Runs every frame, and calls `record` after each that the script records.
+    /// Runs every frame, and after each calls `watch` with its number and its `dt`.
     pub(crate) fn perform(
         &self,
         performer: &mut dyn Performer,
-        mut record: impl FnMut(u32, &dyn Performer) -> Result<()>,
+        mut watch: impl FnMut(u32, f32, &dyn Performer) -> Result<()>,
     ) -> Result<()> {
         let mut events: Vec<_> = self.events.iter().enumerate().collect();
         events.sort_by_key(|(_, event)| event.frame);
         let mut events = events.into_iter().peekable();
-        let mut recorded = self.record.frames.clone().unwrap_or_else(|| vec![self.frames - 1]);
-        recorded.sort_unstable();
 
         let mut dt = self.dt;
         for frame in 0..self.frames {
@@ -198,9 +196,7 @@ impl Script {
             performer
                 .advance(frame, dt)
                 .with_context(|| format!("{}: frame {frame}", self.name()))?;
-            if recorded.binary_search(&frame).is_ok() {
-                record(frame, performer).with_context(|| format!("{}: record", self.name()))?;
-            }
+            watch(frame, dt, performer)?;
         }
         Ok(())
     }

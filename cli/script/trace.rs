@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::{Performer, Script};
@@ -33,15 +33,21 @@ pub(crate) struct Trace {
 }
 
 impl Script {
-    /// Runs it, and gives its recorded frames.
-    pub(crate) fn trace(&self, performer: &mut dyn Performer) -> Result<Trace> {
+    /// Runs it, and gives its recorded frames. `advance` hears of every frame.
+    pub(crate) fn trace(&self, performer: &mut dyn Performer, advance: impl Fn()) -> Result<Trace> {
         let default = [performer.default_section().to_owned()];
         let names = self.record.sections.as_deref().unwrap_or(&default);
+        let mut recorded = self.record.frames.clone().unwrap_or_else(|| vec![self.frames - 1]);
+        recorded.sort_unstable();
         let mut frames = Vec::new();
-        self.perform(performer, |frame, performer| {
-            let sections =
-                names.iter().map(|name| Ok((name.clone(), performer.section(name, self)?)));
-            frames.push(Frame { frame, sections: sections.collect::<Result<_>>()? });
+        self.perform(performer, |frame, _, performer| {
+            if recorded.binary_search(&frame).is_ok() {
+                let sections: Result<_> =
+                    names.iter().map(|name| Ok((name.clone(), performer.section(name, self)?))).collect();
+                let sections = sections.with_context(|| format!("{}: record", self.name()))?;
+                frames.push(Frame { frame, sections });
+            }
+            advance();
             Ok(())
         })?;
         Ok(Trace { frames })

@@ -101,7 +101,7 @@ pub(crate) fn script(bytes: &[u8]) -> bool {
         let root = Root::At(DESK.path().into());
         let script = Script::from_bytes(&DESK.path().join("script"), bytes, root)?;
         anyhow::ensure!(script.frames <= MOST_FRAMES);
-        let trace = script.trace(&mut *script.performer(2, SimdLevel::default())?)?;
+        let trace = script.trace(&mut *script.performer(2, SimdLevel::default())?, || ())?;
         Ok(serde_json::to_string(&trace)?)
     };
     run().is_ok()

@@ -1,4 +1,4 @@
-//! The Live2D crowds of `bench` and `demo`.
+//! The Live2D crowds.
 //!
 //! Each avatar repeats its model's first idle motion at an offset of its own, with blink, breath,
 //! physics and pose on.
@@ -11,11 +11,14 @@ use throng_core::{
     live2d::{Bounds, Crowd, LoadOptions, Model, Motion, Placement, Play},
 };
 
-use crate::{
-    family::{AnyCrowd, ModelName},
+use super::{
     field::Field,
+    workload::{Checksum, DT, Mode, Setup, Workload},
+};
+use crate::{
+    input::{ModelName, listed_motions},
     output,
-    workload::{Casting, Checksum, DT, Mode, Setup, Workload, scatter},
+    script::AnyCrowd,
 };
 
 /// From one avatar's place in the motion to the next one's.
@@ -43,7 +46,7 @@ struct Live2dWorkload {
     frame: usize,
 }
 
-pub(crate) fn workload(setup: Setup) -> Result<Box<dyn Workload>> {
+pub(super) fn workload(setup: Setup) -> Result<Box<dyn Workload>> {
     let actors = setup.models.iter().map(|name| Actor::load(name, setup.animation.as_deref()));
     let actors = actors.collect::<Result<Vec<_>>>()?;
     for actor in &actors {
@@ -62,7 +65,7 @@ impl Actor {
         let model = name.load_live2d(LoadOptions::default())?;
         let motion = match animation {
             Some(path) => Some(model.open_motion(path)?),
-            None => idle_motion(&model),
+            None => listed_motions(&model).next().cloned(),
         };
         Ok(Self { model, motion })
     }
@@ -101,20 +104,6 @@ impl Actor {
     }
 }
 
-/// The first of the group called idle, or else of any group.
-fn idle_motion(model: &Model) -> Option<Motion> {
-    let groups = model.motion_groups().iter();
-    let idle = groups.clone().filter(|group| group.name.eq_ignore_ascii_case("idle"));
-    idle.chain(groups).flat_map(|group| group.motions.iter().flatten()).next().cloned()
-}
-
-/// The motion that lies `share` of the way through all of a model's.
-fn any_motion(model: &Model, share: f32) -> Option<Motion> {
-    let mut motions = model.motion_groups().iter().flat_map(|group| group.motions.iter().flatten());
-    let index = (motions.clone().count() as f32 * share) as usize;
-    motions.nth(index).cloned()
-}
-
 /// One of `count` cells that fill the screen row by row from its bottom left, in pixels.
 fn cell(number: usize, count: usize, screen: [u32; 2]) -> Bounds {
     let [width, height] = screen.map(|side| side as f32);
@@ -132,10 +121,10 @@ fn on_field(canvas: Bounds, [x, z]: [f32; 2]) -> Placement {
 
 impl Workload for Live2dWorkload {
     fn populate(&mut self) -> Result<()> {
-        let Setup { models, instances, animation, casting, screen, field, .. } = &self.setup;
+        let Setup { models, instances, animation, is_distinct, screen, field, .. } = &self.setup;
         for number in 0..*instances {
-            let mut actor = match number % models.len() {
-                turn if *casting == Casting::Distinct => {
+            let actor = match number % models.len() {
+                turn if *is_distinct => {
                     Actor::load(&models[turn], animation.as_deref())?
                 }
                 turn => self.actors[turn].clone(),
@@ -145,14 +134,7 @@ impl Workload for Live2dWorkload {
                 Some(field) => on_field(canvas, field.place(number)),
                 None => Placement::fitting(canvas, cell(number, *instances, *screen)),
             };
-            if *casting == Casting::Varied && animation.is_none() {
-                actor.motion = any_motion(&actor.model, scatter(number));
-            }
-            let id = actor.spawn_under_way(&mut self.crowd, number, placement)?;
-            if *casting == Casting::Varied {
-                self.crowd.avatar_mut(id)?.look_at([2.0 * scatter(number * number) - 1.0, 0.0])?;
-            }
-            self.avatars.push(id);
+            self.avatars.push(actor.spawn_under_way(&mut self.crowd, number, placement)?);
         }
         Ok(())
     }

@@ -1,15 +1,26 @@
 //! All that the command writes.
 
+mod film;
+mod progress;
+mod spool;
+
 use std::{
     fmt::Display,
-    io::{self, Cursor, Write},
-    path::Path,
+    io::{self, Write},
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
-use image::{ImageFormat, RgbaImage};
 use serde::Serialize;
 use throng_core::{Printable, Warning};
+
+pub(crate) use self::{
+    film::{Film, PictureOptions, save_picture},
+    progress::Progress,
+};
+
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
 /// Prints a result. A reader that stops early, as `head` does, is no error.
 pub(crate) fn print(text: &str) -> Result<()> {
@@ -38,8 +49,18 @@ pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
 
 /// Prints one line to standard error. It may quote a file, so control characters are escaped.
 pub(crate) fn note(message: impl Display) {
-    // With standard error gone, there is nowhere left to report to.
-    let _ = writeln!(io::stderr().lock(), "{}", Printable(message));
+    if !IS_QUIET.load(Ordering::Relaxed) {
+        // With standard error gone, there is nowhere left to report to.
+        let _ = progress::set_aside(|| writeln!(io::stderr().lock(), "{}", Printable(message)));
+    }
+}
+
+/// Drops the notes of work that will be done again.
+pub(crate) fn quietly<T>(work: impl FnOnce() -> T) -> T {
+    IS_QUIET.store(true, Ordering::Relaxed);
+    let result = work();
+    IS_QUIET.store(false, Ordering::Relaxed);
+    result
 }
 
 pub(crate) fn warn(warnings: &[Warning]) {
@@ -48,26 +69,6 @@ pub(crate) fn warn(warnings: &[Warning]) {
     }
 }
 
-/// Writes a PNG. An existing file is replaced whole or not at all.
-pub(crate) fn save_picture(path: &Path, picture: &RgbaImage) -> Result<()> {
-    let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, ImageFormat::Png)?;
-    replace_file(path, png.get_ref()).with_context(|| path.display().to_string())
-}
-
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A rename would replace a link, a pipe or a device, where the user means what lies behind it.
-    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return std::fs::write(path, bytes);
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let mut file = tempfile::Builder::new()
-        .make_in(folder.unwrap_or(Path::new(".")), |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    if let Ok(old) = path.metadata() {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.persist(path)?;
-    Ok(())
+pub(crate) fn milliseconds(duration: Duration) -> f64 {
+    1000.0 * duration.as_secs_f64()
 }

@@ -1,4 +1,4 @@
-//! The VRM crowds of `bench` and `demo`, with the inputs that three-vrm is timed on.
+//! The VRM crowds, with the inputs that three-vrm is timed on.
 
 use std::f64::consts::TAU;
 
@@ -9,10 +9,11 @@ use throng_core::{
     vrm::{AvatarMut, Clip, Crowd, ExpressionId, Gaze, LoadOptions, Model, Placement, Play},
 };
 
+use super::workload::{Checksum, DT, Mode, Setup, Workload};
 use crate::{
-    family::{AnyCrowd, ModelName},
+    input::{ModelName, open_clip, sample_clip},
     output,
-    workload::{Casting, Checksum, DT, Mode, Setup, Workload, scatter},
+    script::AnyCrowd,
 };
 
 /// The seconds between one avatar's clock and the next one's.
@@ -38,21 +39,13 @@ struct Walker {
     face: [Option<ExpressionId>; 2],
 }
 
-pub(crate) fn workload(setup: Setup) -> Result<Box<dyn Workload>> {
+pub(super) fn workload(setup: Setup) -> Result<Box<dyn Workload>> {
     ensure!(setup.mode != Mode::Core, "--mode core is for Live2D models");
     let models =
         setup.models.iter().map(|name| load(name, setup.mode)).collect::<Result<Vec<_>>>()?;
     let clip = match &setup.animation {
-        Some(path) => {
-            let mut options = LoadOptions::default();
-            options.root = setup.root.clone();
-            Clip::open_with(path, &options)?
-        }
-        None => Clip::from_bytes(
-            "the sample walk",
-            &throng_samples::vrm::walk(),
-            &LoadOptions::default(),
-        )?,
+        Some(path) => open_clip(path, &setup.root)?,
+        None => sample_clip("the sample walk", throng_samples::vrm::walk)?,
     };
     models.iter().map(Model::warnings).chain([clip.warnings()]).for_each(output::warn);
     Ok(Box::new(Walkers {
@@ -96,13 +89,8 @@ impl Walkers {
         let columns = (self.setup.instances as f64).sqrt().ceil() as usize;
         let [x, z] = [number % columns, number / columns]
             .map(|index| index as f32 - (columns - 1) as f32 / 2.0);
-        let (phase, yaw) = match self.setup.casting {
-            Casting::Varied => (scatter(number), 2.0 * scatter(number * number) - 1.0),
-            _ => (number as f32 / self.setup.instances as f32, 0.0),
-        };
-        let placement =
-            Placement { rotation: Quat::from_rotation_y(yaw).into(), ..Placement::at([x, 0.0, z]) };
-        let id = self.crowd.spawn(model, placement)?;
+        let phase = number as f32 / self.setup.instances as f32;
+        let id = self.crowd.spawn(model, Placement::at([x, 0.0, z]))?;
         let mut avatar = self.crowd.avatar_mut(id)?;
         avatar.play(&self.clip, Play::looped().starting_at(self.clip.duration() * phase))?;
         avatar.reset_springs();
@@ -143,7 +131,7 @@ impl Workload for Walkers {
     fn populate(&mut self) -> Result<()> {
         for number in 0..self.setup.instances {
             let turn = number % self.models.len();
-            let model = if self.setup.casting == Casting::Distinct {
+            let model = if self.setup.is_distinct {
                 load(&self.setup.models[turn], self.setup.mode)?
             } else {
                 self.models[turn].clone()

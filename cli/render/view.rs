@@ -1,19 +1,28 @@
-//! A script's `view`, and the picture that it gives.
+//! A script's `view`: the picture, the camera and the light.
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::Vec3;
-use image::{RgbaImage, imageops};
 use serde::Deserialize;
-use throng_core::{live2d, vrm};
-use throng_vulkan::{
-    Camera, DebugView, Fog, Light, Lighting, View,
-    headless::{Headless, Output},
+use throng_core::{AvatarId, live2d, vrm};
+use throng_vulkan::{Camera, DebugView, Fog, Light, Lighting, View};
+
+use crate::{
+    draw::{AMBIENT, SUN},
+    script::{AnyCrowd, Script},
 };
 
-use super::{
-    AMBIENT, LIVE2D_BACKGROUND, SUN, VRM_BACKGROUND, content, draw_whole, picture, settings,
-};
-use crate::{family::AnyCrowd, script::Script};
+/// All that a view asks for, checked.
+pub(super) struct Shot {
+    pub(super) size: [u32; 2],
+    pub(super) samples: u32,
+    pub(super) background: Option<[f32; 4]>,
+    pub(super) camera: Camera,
+    lights: Vec<Light>,
+    ambient: Ambient,
+    fog: Option<Fog>,
+    debug: DebugView,
+    first_person: Option<AvatarId>,
+}
 
 /// The members that both families have.
 #[derive(Deserialize)]
@@ -101,14 +110,39 @@ enum ScriptDebug {
     Uv,
 }
 
-/// Draws a crowd as the script's `view` says, at full detail.
-pub(crate) fn script_view(script: &Script, crowd: AnyCrowd<'_>) -> Result<RgbaImage> {
-    let canvas: Canvas = script.view()?;
-    let picture = match crowd {
-        AnyCrowd::Vrm(avatars) => script.view::<VrmView>()?.draw(&canvas, avatars),
-        AnyCrowd::Live2d(avatars) => script.view::<Live2dView>()?.draw(&canvas, avatars),
-    };
-    picture.with_context(|| script.name())
+impl Shot {
+    /// A VRM view with no camera shows the box `reach`, or else the avatar as it stands.
+    pub(super) fn new(script: &Script, crowd: AnyCrowd<'_>, reach: Option<[Vec3; 2]>) -> Result<Self> {
+        let canvas: Canvas = script.view()?;
+        let shot = match crowd {
+            AnyCrowd::Vrm(crowd) => script.view::<VrmView>()?.shot(&canvas, crowd, reach),
+            AnyCrowd::Live2d(crowd) => script.view::<Live2dView>()?.shot(&canvas, crowd),
+        };
+        shot.with_context(|| script.name())
+    }
+
+    /// Gives a view all but the camera, at full detail.
+    pub(super) fn set_up<'a>(&'a self, view: &mut View<'a>) {
+        view.lighting = Lighting::new(&self.lights, self.ambient.sky);
+        (view.lighting.ground, view.lighting.fog) = (self.ambient.ground, self.fog);
+        (view.debug, view.first_person, view.detail_px) = (self.debug, self.first_person, 0.0);
+    }
+}
+
+/// Whether a VRM script leaves the camera to us.
+pub(super) fn lacks_camera(script: &Script) -> Result<bool> {
+    Ok(script.view::<VrmView>()?.camera.is_none())
+}
+
+/// The corners of the box around the scripted avatar.
+pub(super) fn corners(crowd: &vrm::Crowd) -> Result<[Vec3; 2]> {
+    let bounds = scripted(crowd)?.bounds();
+    Ok([bounds.min, bounds.max].map(Vec3::from))
+}
+
+fn scripted(crowd: &vrm::Crowd) -> Result<vrm::Avatar<'_>> {
+    let avatars = crowd.batches().flat_map(|batch| (0..).map_while(move |row| batch.avatar(row)));
+    avatars.max_by_key(|avatar| avatar.instance().is_visible()).context("there is no avatar")
 }
 
 impl Canvas {
@@ -120,94 +154,72 @@ impl Canvas {
         Ok(self.width as f32 / self.height as f32)
     }
 
-    fn draw<'a>(
-        &self,
-        crowd: AnyCrowd<'_>,
-        camera: Camera,
-        set_up: impl FnOnce(&mut View<'a>),
-    ) -> Result<RgbaImage> {
-        let (output, usual_background) = match crowd {
-            AnyCrowd::Vrm(_) => (Output::Srgb, VRM_BACKGROUND),
-            AnyCrowd::Live2d(_) => (Output::Unorm, LIVE2D_BACKGROUND),
-        };
+    /// In the usual light.
+    fn shot(&self, camera: Camera) -> Result<Shot> {
         let background = match self.background.as_deref() {
-            None => usual_background,
-            Some(&[red, green, blue]) => [red, green, blue, 1.0],
-            Some(&[red, green, blue, alpha]) => [red, green, blue, alpha],
+            None => None,
+            Some(&[red, green, blue]) => Some([red, green, blue, 1.0]),
+            Some(&[red, green, blue, alpha]) => Some([red, green, blue, alpha]),
             Some(_) => bail!("view: the background must be three or four numbers"),
         };
-        let mut settings = settings([self.width, self.height], output);
-        (settings.samples, settings.renderer.simplify_meshes) = (self.samples, false);
-        let mut host = Headless::new(&settings)?;
-        let mut view = host.view(upside_down(camera));
-        view.detail_px = 0.0;
-        set_up(&mut view);
-        draw_whole(&mut host, background, &[content(crowd)], &[view])?;
-        let mut picture = picture(&mut host, settings.size)?;
-        imageops::flip_vertical_in_place(&mut picture);
-        host.close()?;
-        Ok(picture)
+        Ok(Shot {
+            size: [self.width, self.height],
+            samples: self.samples,
+            background,
+            camera,
+            lights: vec![SUN],
+            ambient: Ambient { sky: AMBIENT, ground: AMBIENT },
+            fog: None,
+            debug: DebugView::Off,
+            first_person: None,
+        })
     }
 }
 
-/// OpenGL counts rows from the bottom, and so gives a pixel on a horizontal edge to the other side of
-/// it than Vulkan does. Scripts are drawn in its way, since their pictures are compared with its own.
-fn upside_down(mut camera: Camera) -> Camera {
-    camera.projection.iter_mut().skip(1).step_by(4).for_each(|y| *y = -*y);
-    camera
-}
-
 impl Live2dView {
-    fn draw(&self, canvas: &Canvas, crowd: &live2d::Crowd) -> Result<RgbaImage> {
+    fn shot(&self, canvas: &Canvas, crowd: &live2d::Crowd) -> Result<Shot> {
         let whole = crowd.batches().next().context("there is no avatar")?.model().canvas().bounds;
         let (aspect, [width, height]) = (canvas.aspect()?, whole.size());
         let span = self.span.unwrap_or(height.max(width / aspect));
         ensure!(span > 0.0, "view: the span must be above 0");
-        let camera = Camera::flat(self.center.unwrap_or(whole.center()), [span * aspect, span]);
-        canvas.draw(AnyCrowd::Live2d(crowd), camera, |_| {})
+        canvas.shot(Camera::flat(self.center.unwrap_or(whole.center()), [span * aspect, span]))
     }
 }
 
 impl VrmView {
-    fn draw(self, canvas: &Canvas, crowd: &vrm::Crowd) -> Result<RgbaImage> {
-        let avatars =
-            crowd.batches().flat_map(|batch| (0..).map_while(move |row| batch.avatar(row)));
-        let avatar = avatars
-            .max_by_key(|avatar| avatar.instance().is_visible())
-            .context("there is no avatar")?;
-        let camera = self.camera.unwrap_or_else(|| ScriptCamera::framing(&avatar, canvas));
-        let lights: Vec<_> =
-            self.lights.map_or(vec![SUN], |lights| lights.into_iter().map(Into::into).collect());
-        let Ambient { sky, ground } =
-            self.ambient.unwrap_or(Ambient { sky: AMBIENT, ground: AMBIENT });
-        let mut lighting = Lighting::new(&lights, sky);
-        (lighting.ground, lighting.fog) = (ground, self.fog.map(Into::into));
-
-        canvas.draw(AnyCrowd::Vrm(crowd), camera.checked(canvas.aspect()?)?, |view| {
-            view.lighting = lighting;
-            view.first_person = self.first_person.then_some(avatar.id());
-            view.debug = match self.debug {
+    fn shot(self, canvas: &Canvas, crowd: &vrm::Crowd, reach: Option<[Vec3; 2]>) -> Result<Shot> {
+        let (avatar, reach) = (scripted(crowd)?, reach.unwrap_or(corners(crowd)?));
+        let camera =
+            self.camera.unwrap_or_else(|| ScriptCamera::framing(avatar.model(), reach, canvas));
+        let usual = canvas.shot(camera.checked(canvas.aspect()?)?)?;
+        let lights = self.lights.map(|lights| lights.into_iter().map(Into::into).collect());
+        Ok(Shot {
+            lights: lights.unwrap_or(usual.lights),
+            ambient: self.ambient.unwrap_or(usual.ambient),
+            fog: self.fog.map(Into::into),
+            debug: match self.debug {
                 None => DebugView::Off,
                 Some(ScriptDebug::Normals) => DebugView::Normals,
                 Some(ScriptDebug::LitRate) => DebugView::LitRate,
                 Some(ScriptDebug::Uv) => DebugView::Uv,
-            };
+            },
+            first_person: self.first_person.then_some(avatar.id()),
+            ..usual
         })
     }
 }
 
 impl ScriptCamera {
-    /// Shows all of an avatar from its front, which in a script is −Z for VRM 0.x.
-    fn framing(avatar: &vrm::Avatar<'_>, canvas: &Canvas) -> Self {
-        let (bounds, usual) = (avatar.bounds(), Self::default());
-        let (min, max) = (Vec3::from(bounds.min), Vec3::from(bounds.max));
+    /// Shows a box from the model's front, which in a script is −Z for VRM 0.x.
+    fn framing(model: &vrm::Model, [min, max]: [Vec3; 2], canvas: &Canvas) -> Self {
+        let usual = Self::default();
         let size = max - min;
         let height = size.y.max(size.x * canvas.height as f32 / canvas.width as f32);
         let distance = 0.52 * height / (usual.fov_y / 2.0).to_radians().tan() + size.z / 2.0;
         if !(distance.is_normal() && distance > 0.0) {
             return usual;
         }
-        let front = if matches!(avatar.model().meta(), Some(vrm::Meta::V0(_))) {
+        let front = if matches!(model.meta(), Some(vrm::Meta::V0(_))) {
             Vec3::NEG_Z
         } else {
             Vec3::Z

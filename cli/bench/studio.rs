@@ -1,4 +1,4 @@
-//! Draws the workloads of `bench` and `demo`.
+//! Draws the workloads, as the peers' benchmarks do.
 
 use std::{
     mem::take,
@@ -14,18 +14,18 @@ use throng_vulkan::{
 };
 
 use super::{
-    AMBIENT, LIVE2D_BACKGROUND, SUN, VRM_BACKGROUND, content, draw_whole, picture, settings,
-};
-use crate::{
-    bench::milliseconds,
-    family::AnyCrowd,
     field::Field,
     workload::{SCREEN, Workload, screen_share},
+};
+use crate::{
+    draw::{AMBIENT, SUN, backdrop, content, draw_whole, picture, settings},
+    output::milliseconds,
+    script::AnyCrowd,
 };
 
 /// The counts are those of the last frame.
 #[derive(Serialize)]
-pub(crate) struct DrawFigures {
+pub(super) struct DrawFigures {
     device: String,
     /// The mean time to prepare, record and submit a frame.
     record_ms: f64,
@@ -38,10 +38,10 @@ pub(crate) struct DrawFigures {
     layer_passes: usize,
 }
 
-pub(crate) struct Studio {
+pub(super) struct Studio {
     host: Headless,
     /// In place of the camera that shows a whole grid.
-    pub(crate) field: Option<Field>,
+    pub(super) field: Option<Field>,
     background: [f32; 4],
     detail_px: f32,
     last: FrameStats,
@@ -51,17 +51,13 @@ pub(crate) struct Studio {
 }
 
 impl Studio {
-    pub(crate) fn new(
+    pub(super) fn new(
         workloads: &[Box<dyn Workload>],
         detail_px: f32,
         dry_run: bool,
     ) -> Result<Self> {
-        let has_vrm = workloads.iter().any(|workload| matches!(workload.crowd(), AnyCrowd::Vrm(_)));
-        let (output, background) = if has_vrm {
-            (Output::Srgb, VRM_BACKGROUND)
-        } else {
-            (Output::Unorm, LIVE2D_BACKGROUND)
-        };
+        // VRM comes first, and so decides for a mixed crowd.
+        let (output, background) = backdrop(workloads[0].crowd());
         let mut settings = settings(SCREEN, output);
         settings.renderer.simplify_meshes = detail_px > 0.0;
         settings.dry_run = dry_run;
@@ -79,7 +75,7 @@ impl Studio {
     }
 
     /// Draws one frame and waits for it. Several workloads stand side by side.
-    pub(crate) fn draw(&mut self, workloads: &[Box<dyn Workload>]) -> Result<()> {
+    pub(super) fn draw(&mut self, workloads: &[Box<dyn Workload>]) -> Result<()> {
         let start = Instant::now();
         let contents: Vec<_> = workloads.iter().map(|workload| content(workload.crowd())).collect();
         let numbers: Vec<_> = (0..workloads.len()).collect();
@@ -106,18 +102,18 @@ impl Studio {
     }
 
     /// The last frame.
-    pub(crate) fn picture(&mut self) -> Result<RgbaImage> {
+    pub(super) fn picture(&mut self) -> Result<RgbaImage> {
         picture(&mut self.host, SCREEN)
     }
 
     /// The figures of the frames since the last call.
-    pub(crate) fn take_figures(&mut self) -> DrawFigures {
+    pub(super) fn take_figures(&mut self) -> DrawFigures {
         let FrameStats { draw_calls, draw_records, triangles, mask_passes, layer_passes, .. } =
             self.last;
         let frames = f64::from(take(&mut self.frames).max(1));
         let [record_ms, wait_ms] =
             [&mut self.recording, &mut self.waiting].map(|sum| milliseconds(take(sum)) / frames);
-        let device = self.device_name().to_owned();
+        let device = self.host.device_name().to_owned();
         DrawFigures {
             device,
             record_ms,
@@ -128,10 +124,6 @@ impl Studio {
             mask_passes,
             layer_passes,
         }
-    }
-
-    pub(crate) fn device_name(&self) -> &str {
-        self.host.device_name()
     }
 }
 

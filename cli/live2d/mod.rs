@@ -1,5 +1,0 @@
-//! Live2D workloads.
-
-mod workload;
-
-pub(crate) use workload::workload;

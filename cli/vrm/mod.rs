@@ -1,5 +1,0 @@
-//! VRM workloads.
-
-mod workload;
-
-pub(crate) use workload::workload;
