@@ -30,7 +30,7 @@ fn busy_crowd(model: &Model, size: usize, simd: SimdLevel) -> Crowd {
         avatar.set_seed(number as u64);
         avatar.play_random(None, Play::looped()).ok();
         avatar.set_random_expression().ok();
-        avatar.look_at([0.5, -0.25]).unwrap();
+        avatar.set_gaze([0.5, -0.25]).unwrap();
         avatar.set_mouth_level(0.5).unwrap();
         avatar.update(DT).unwrap();
         avatar.update(number as f32 * 0.37 % 4.0).unwrap();
@@ -76,7 +76,7 @@ fn stages(criterion: &mut Criterion, model: &Model) {
             pool(1).install(|| bencher.iter_custom(|frames| (0..frames).map(&mut frame).sum()));
         });
     };
-    for stage in [Motion, Blink, Expression, LookAt, Breath, Pose, LipSync] {
+    for stage in [Motion, Blink, Expression, Gaze, Breath, Pose, LipSync] {
         time(format!("{stage:?}"), model, stage, SimdLevel::default());
     }
     time("Physics/pendulums".into(), &load(avatar_cubism2()), Physics, SimdLevel::default());

@@ -9,8 +9,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use throng_core::{
     SimdLevel,
     vrm::{
-        AvatarMut, Bone, BoneMask, Clip, Crowd, Gaze, Kernel, Limb, LoadOptions, Model, Node,
-        Placement, Play, Reach, SpringOptions,
+        AvatarMut, Bone, BoneMask, Clip, Crowd, Gaze, Limb, LoadOptions, Model, Node, Placement,
+        Play, Reach, SpringOptions,
         schema::constraint::{Aim, NodeConstraint, Roll, Rotation},
     },
 };
@@ -44,7 +44,7 @@ fn constrained() -> Model {
         (node.parent, node.constraint) = (model.bone_node(Bone::Hips), Some(extension));
         document.nodes.push(node);
     }
-    Model::new(document, &LoadOptions::default()).unwrap()
+    Model::from_document(document, &LoadOptions::default()).unwrap()
 }
 
 fn walkers(
@@ -106,44 +106,38 @@ fn kernels(criterion: &mut Criterion) {
     let (mut group, plain, walk, pool) =
         (criterion.benchmark_group("vrm/kernel"), sample(), walk(), pool(1));
     group.throughput(Throughput::Elements(FEW as u64));
-    let mut bench = |name: &str, kernel, model: &Model, set_up: &dyn Fn(&mut AvatarMut<'_>)| {
-        let mut crowd = walkers(model, FEW, SimdLevel::default(), set_up);
-        crowd.set_profiling(true);
-        group.bench_function(name, |bencher| {
-            bencher.iter_custom(|frames| {
-                pool.install(|| time_frames(&mut crowd, frames));
-                crowd.take_profile().time(kernel)
+    let mut bench =
+        |name: &str, kernel: &str, model: &Model, set_up: &dyn Fn(&mut AvatarMut<'_>)| {
+            let mut crowd = walkers(model, FEW, SimdLevel::default(), set_up);
+            crowd.set_profiling(true);
+            group.bench_function(name, |bencher| {
+                bencher.iter_custom(|frames| {
+                    pool.install(|| time_frames(&mut crowd, frames));
+                    crowd.take_profile().iter().find(|&(name, _)| name == kernel).unwrap().1
+                });
             });
-        });
-    };
-    for kernel in [
-        Kernel::Sampling,
-        Kernel::Hierarchy,
-        Kernel::Gaze,
-        Kernel::Colliders,
-        Kernel::Springs,
-        Kernel::Expressions,
-    ] {
-        bench(&format!("{kernel:?}").to_lowercase(), kernel, &plain, &|_| ());
+        };
+    for kernel in ["sampling", "hierarchy", "gaze", "colliders", "springs", "expressions"] {
+        bench(kernel, kernel, &plain, &|_| ());
     }
-    bench("120 constraints", Kernel::Constraints, &constrained(), &|_| ());
-    bench("cross-fade", Kernel::Sampling, &plain, &|avatar| {
+    bench("120 constraints", "constraints", &constrained(), &|_| ());
+    bench("cross-fade", "sampling", &plain, &|avatar| {
         avatar.play(&walk, Play::looped().fading(1e9)).unwrap()
     });
-    bench("additive layer", Kernel::Sampling, &plain, &|avatar| {
+    bench("additive layer", "sampling", &plain, &|avatar| {
         let mut play = Play::looped().on_layer(1, BoneMask::subtree(Bone::Spine));
         play.additive = true;
         avatar.play(&walk, play).unwrap();
     });
-    bench("ik", Kernel::Limbs, &plain, &|avatar| {
+    bench("ik", "limbs", &plain, &|avatar| {
         avatar.set_reach(Limb::LeftArm, Some(Reach::to([0.3, 1.0, 0.3]))).unwrap()
     });
-    bench("grounding", Kernel::Limbs, &plain, &|avatar| {
+    bench("grounding", "limbs", &plain, &|avatar| {
         let mut play = Play::looped();
         play.grounded = Some(true);
         avatar.play(&walk, play).unwrap();
     });
-    bench("fixed step", Kernel::Springs, &plain, &|avatar| {
+    bench("fixed step", "springs", &plain, &|avatar| {
         let mut options = SpringOptions::default();
         options.fixed_step = Some(DT);
         avatar.set_spring_options(options).unwrap();

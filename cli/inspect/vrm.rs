@@ -59,7 +59,7 @@ fn cost(model: &Model, model_bytes: usize) -> Result<Value> {
         "vertices": model.geometry().vertices().len(),
         "joints": model.palette_len(),
         "spring_joints": joints.len(),
-        "collision_checks": joints.iter().map(|joint| joint.colliders.len()).sum::<usize>(),
+        "collision_checks": joints.iter().map(|joint| joint.colliders().len()).sum::<usize>(),
         "frame_work": cost.frame_work,
     }))
 }

@@ -150,7 +150,7 @@ impl Workload for Live2dWorkload {
             }
             let id = actor.spawn_under_way(&mut self.crowd, number, placement)?;
             if *casting == Casting::Varied {
-                self.crowd.avatar_mut(id)?.look_at([2.0 * scatter(number * number) - 1.0, 0.0])?;
+                self.crowd.avatar_mut(id)?.set_gaze([2.0 * scatter(number * number) - 1.0, 0.0])?;
             }
             self.avatars.push(id);
         }

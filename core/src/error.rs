@@ -1,7 +1,9 @@
 //! Misuse of a crowd. Bad files are a [`LoadError`](crate::LoadError) instead.
 
 /// A call that a crowd refused. The call changed nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+///
+/// Its texts are for people, and may be reworded: match on the variant alone.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The handle's avatar has left the crowd, or was never in it.
@@ -43,6 +45,11 @@ impl Error {
     pub(crate) fn check_not_negative(what: &'static str, value: f32) -> Result<(), Self> {
         Self::check_finite(what, &[value])?;
         (value >= 0.0).then_some(()).ok_or(Self::OutOfRange(what))
+    }
+
+    pub(crate) fn check_share(what: &'static str, share: f32) -> Result<(), Self> {
+        Self::check_not_negative(what, share)?;
+        (share <= 1.0).then_some(()).ok_or(Self::OutOfRange(what))
     }
 
     pub(crate) fn check_dt(dt: f32) -> Result<(), Self> {

@@ -21,7 +21,9 @@ pub use crowd::{AvatarId, Detail, Thresholds, Viewpoint};
 pub use error::Error;
 pub use id::ModelId;
 pub use lanes::{SimdLevel, UnknownSimdLevel};
+#[doc(hidden)]
+pub use load::parse_json;
 pub use load::{
     Cost, Family, Fault, Folder, Image, Limits, LoadError, MemorySource, Pixels, Printable, Root,
-    Source, Warning, Zip, parse_json,
+    Source, Warning, Zip,
 };

@@ -111,7 +111,7 @@ fn vrm_crowd(has_detail: bool, update: impl Fn(&mut vrm::Crowd)) {
 fn sway(avatar: &mut live2d::AvatarMut<'_>) {
     avatar.set_user_data(avatar.user_data() + 1);
     let sway = (avatar.user_data() as f32 * DT).sin();
-    avatar.look_at([sway, 0.0]).unwrap();
+    avatar.set_gaze([sway, 0.0]).unwrap();
     let part = avatar.model().parts()[0].id;
     avatar.set_part_color(part, live2d::Tint::Screen, Some([sway.abs(); 3])).unwrap();
     avatar.hold_parameter(avatar.model().parameters()[0].id, sway).unwrap();

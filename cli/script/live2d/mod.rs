@@ -91,7 +91,7 @@ pub(super) fn performer(
 fn improvise(avatar: &mut AvatarMut, seed: u64) -> Result<()> {
     avatar.set_visible(false);
     avatar.set_seed(seed);
-    avatar.look_at((seed as f32).sin_cos().into())?;
+    avatar.set_gaze((seed as f32).sin_cos().into())?;
     // A model need have neither motions nor expressions.
     avatar.play_random(None, Play::looped()).ok();
     avatar.set_random_expression().ok();
@@ -128,14 +128,14 @@ impl Performer for ScriptedAvatar {
                 avatar.play(motion, play.with_priority(priority(level)?))?;
             }
             Action::Stop {} => avatar.stop(),
-            Action::SetExpression { name: None } => avatar.clear_expressions(),
+            Action::SetExpression { name: None } => avatar.reset_expressions(),
             Action::SetExpression { name: Some(name) } => {
                 let expression = model.expression(&name);
                 avatar.set_expression(
                     expression.with_context(|| format!("the model has no expression {name:?}"))?,
                 )?;
             }
-            Action::LookAt { x, y } => avatar.look_at([x, y])?,
+            Action::LookAt { x, y } => avatar.set_gaze([x, y])?,
             Action::LipSync { file, gain } => {
                 avatar.speak(&Audio::open(script.resolve(&file)?)?, gain.unwrap_or(SPEECH_GAIN))?;
             }
@@ -149,7 +149,9 @@ impl Performer for ScriptedAvatar {
             let (group, index) = event.motion.listing().unwrap_or_default();
             self.log.push(match event.kind {
                 EventKind::Started => format!("{frame} start {group}/{index}"),
-                EventKind::Finished => format!("{frame} finish {group}/{index}"),
+                EventKind::Finished | EventKind::Looped => {
+                    format!("{frame} finish {group}/{index}")
+                }
                 EventKind::User(text) => format!("{frame} event {text}"),
                 _ => continue,
             });

@@ -39,7 +39,7 @@ pub(super) fn performer(
     let mut load_options = LoadOptions::default();
     (load_options.keep_file_axes, load_options.strict) = (options.keep_file_axes, options.strict);
     load_options.root = script.root.clone();
-    let mut document = Document::open(model, &load_options)?;
+    let mut document = Document::open_with(model, &load_options)?;
     for event in &script.events {
         if let Ok(Action::SetNode { node, .. }) = event.action()
             && let Some(node) = document.nodes.get_mut(node)
@@ -47,7 +47,7 @@ pub(super) fn performer(
             node.posable = true;
         }
     }
-    let model = Model::new(document, &load_options)?;
+    let model = Model::from_document(document, &load_options)?;
     output::warn(model.warnings());
 
     let mut crowd = Crowd::with_simd(simd);
@@ -152,16 +152,13 @@ impl Performer for ScriptedAvatar {
             fidget(&mut self.crowd.avatar_mut(extra)?, number as f32 + 0.1 * frame as f32)?;
         }
         self.crowd.update(dt)?;
-        for event in self.crowd.drain_events() {
-            match event {
-                vrm::Event::Ended { avatar, layer, .. } if avatar == self.star => {
-                    self.log.push(format!("{frame} finish {layer}"))
-                }
-                vrm::Event::Looped { avatar, layer, .. } if avatar == self.star => {
-                    self.log.push(format!("{frame} lap {layer}"))
-                }
-                _ => {}
-            }
+        for event in self.crowd.drain_events().filter(|event| event.avatar == self.star) {
+            let word = match event.kind {
+                vrm::EventKind::Finished => "finish",
+                vrm::EventKind::Looped => "lap",
+                _ => continue,
+            };
+            self.log.push(format!("{frame} {word} {}", event.layer));
         }
         Ok(())
     }

@@ -125,7 +125,7 @@ fn joint(joint: &SpringJoint, avatar: &Avatar<'_>) -> Result<(String, Entry)> {
         settings.drag,
         settings.gravity_power,
         settings.hit_radius,
-        joint.colliders.len() as f32,
+        joint.colliders().len() as f32,
     ];
     Ok((joint.node.to_string(), numbers(&values)))
 }

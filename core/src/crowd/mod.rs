@@ -7,8 +7,8 @@ mod share;
 mod tasks;
 
 pub(crate) use arena::{Arena, Column, ColumnRun, Run, arena, make_room};
-pub(crate) use detail::{Bulk, Key, Pace, Turn};
 pub use detail::{Detail, Thresholds, Viewpoint};
+pub(crate) use detail::{Key, Pace, Presence, Turn};
 pub use roster::AvatarId;
 pub(crate) use roster::{Group, Roster, Workload};
 pub(crate) use share::Share;

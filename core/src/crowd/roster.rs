@@ -2,12 +2,17 @@
 
 use std::collections::HashMap;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::{Arena, Share};
 use crate::{Error, ModelId, id::unique_tag};
 
 /// A handle to an avatar. Only its own crowd accepts it, and only until the avatar is despawned.
 /// A crowd that restores a snapshot of that one counts as the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// It is plain data, so a host can keep it in any memory of its own. Any bits are safe to pass back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
 pub struct AvatarId {
     crowd: u32,
     slot: u32,
@@ -17,7 +22,7 @@ pub struct AvatarId {
 /// A model whose avatars can be balanced against those of others.
 pub(crate) trait Workload {
     /// A rough guess at the nanoseconds that one avatar's frame takes; at least 1.
-    fn cost(&self) -> usize;
+    fn nanoseconds_each(&self) -> usize;
 }
 
 /// The avatars of one model.
@@ -93,7 +98,7 @@ impl<M: Workload, A: Arena> Roster<M, A> {
         *self.group_of_model.entry(model_id).or_insert_with(|| {
             let (model, arena) = new_group();
             let (index, cost_each) =
-                (claim(&mut self.groups, &mut self.free_groups), model.cost() as u64);
+                (claim(&mut self.groups, &mut self.free_groups), model.nanoseconds_each() as u64);
             self.groups[index as usize] =
                 Some(Group { model, arena, cost_each, ids: Vec::new(), model_id });
             index
@@ -216,6 +221,18 @@ impl<M, A: Arena> Roster<M, A> {
         let slot = self.slot(id)?;
         let group = self.groups[slot.group as usize].as_mut();
         Ok((group.expect(SLOT_HAS_GROUP), slot.row as usize))
+    }
+
+    /// What a bulk setter does first, so that an error changes nothing.
+    #[inline]
+    pub(crate) fn check_each<T>(
+        &self,
+        ids: &[AvatarId],
+        values: &[T],
+        check: impl Fn(&M, &T) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        Error::check_length(ids.len(), values.len())?;
+        ids.iter().zip(values).try_for_each(|(&id, value)| check(&self.find(id)?.0.model, value))
     }
 
     /// Those that have an avatar.

@@ -5,9 +5,7 @@ use std::ops::Mul;
 use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
 use glam::Vec3;
 
-use super::{LANES, Vec3x8};
-
-type Rows = [[f32; 4]; 3];
+use super::{LANES, Matrix, Vec3x8};
 
 const HALF: usize = LANES / 2;
 
@@ -88,7 +86,7 @@ pub(crate) struct Affine3x8<S: Simd> {
 
 impl<S: Simd> Affine3x8<S> {
     #[inline(always)]
-    pub(crate) fn splat(simd: S, [x, y, z]: &Rows) -> Self {
+    pub(crate) fn splat(simd: S, [x, y, z]: &Matrix) -> Self {
         let linear = Mat3x8 {
             x_axis: Vec3x8::splat(simd, Vec3::new(x[0], y[0], z[0])),
             y_axis: Vec3x8::splat(simd, Vec3::new(x[1], y[1], z[1])),
@@ -109,7 +107,7 @@ impl<S: Simd> Affine3x8<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn gather(simd: S, matrices: &[Rows], indices: &[u16; LANES]) -> Self {
+    pub(crate) fn gather(simd: S, matrices: &[Matrix], indices: &[u16; LANES]) -> Self {
         let mut picked = [&[[0.0; 4]; 3]; LANES];
         for (matrix, &index) in picked.iter_mut().zip(indices) {
             *matrix = &matrices[usize::from(index)];
@@ -126,7 +124,7 @@ impl<S: Simd> Affine3x8<S> {
 
     /// Stores as many lanes as `out` has room for.
     #[inline(always)]
-    pub(crate) fn store(self, out: &mut [Rows]) {
+    pub(crate) fn store(self, out: &mut [Matrix]) {
         let Self { linear: Mat3x8 { x_axis, y_axis, z_axis }, translation } = self;
         let x = transpose([x_axis.x, y_axis.x, z_axis.x, translation.x]);
         let y = transpose([x_axis.y, y_axis.y, z_axis.y, translation.y]);
@@ -165,7 +163,7 @@ fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
 
 /// The four columns of one row of eight matrices.
 #[inline(always)]
-fn gather_row<S: Simd>(simd: S, matrices: [&Rows; LANES], row: usize) -> [f32x8<S>; 4] {
+fn gather_row<S: Simd>(simd: S, matrices: [&Matrix; LANES], row: usize) -> [f32x8<S>; 4] {
     let mut pairs = [f32x8::splat(simd, 0.0); HALF];
     for (lane, pair) in pairs.iter_mut().enumerate() {
         *pair = f32x4::load_array_ref(simd, &matrices[lane][row])

@@ -7,6 +7,7 @@
 
 mod affine;
 mod level;
+mod matrix;
 mod prefetch;
 mod quat;
 mod trig;
@@ -17,6 +18,8 @@ use fearless_simd::{f32x8, prelude::*};
 
 pub(crate) use affine::{Affine3x8, Mat3x8};
 pub use level::{SimdLevel, UnknownSimdLevel};
+pub use matrix::Matrix;
+pub(crate) use matrix::{from_rows, to_rows, try_inverse};
 pub(crate) use prefetch::{CACHE_LINE, prefetch};
 pub(crate) use quat::{QuatLanes, Quatx8};
 pub(crate) use trig::{atan2, sin_cos};

@@ -96,6 +96,12 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// Whether the avatar is to be drawn.
+    #[must_use]
+    pub fn is_visible(&self) -> bool {
+        self.visible != 0
+    }
+
     /// Takes a point from model units to the scene.
     #[must_use]
     pub fn to_scene(&self, [x, y]: [f32; 2]) -> [f32; 2] {

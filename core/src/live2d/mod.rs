@@ -24,7 +24,6 @@
 //! # }
 //! ```
 
-mod blend;
 mod crowd;
 mod format;
 mod frame;
@@ -33,15 +32,14 @@ mod model;
 mod placement;
 mod rig;
 
-pub use blend::{AlphaBlend, Blend, ColorBlend};
 pub use crowd::{
     Avatar, AvatarMut, Batch, Crowd, Event, EventKind, Pin, Pinned, Play, Priority, Snapshot,
     Stage, Task, Timing, Tint,
 };
-pub use format::Generation;
+pub use format::{AlphaBlend, Blend, ColorBlend, Generation};
 pub use frame::{Appearance, Bounds, Instance};
 pub use model::{
-    Canvas, Drawable, DrawableId, Expression, HitArea, Key, LoadOptions, Mask, Model, Motion,
+    Canvas, Drawable, DrawableId, Expression, HitArea, IdOrName, LoadOptions, Mask, Model, Motion,
     MotionGroup, Offscreen, Parameter, ParameterGroup, ParameterId, Part, PartId,
 };
 pub use placement::Placement;

@@ -10,7 +10,7 @@ use crate::Error;
 #[non_exhaustive]
 pub struct Placement {
     /// Where the model's origin goes.
-    pub offset: [f32; 2],
+    pub translation: [f32; 2],
     /// Scene units per model unit, along the model's x and y.
     pub scale: [f32; 2],
     /// Counter-clockwise, in radians.
@@ -30,12 +30,12 @@ impl Default for Placement {
 impl Placement {
     /// Makes the scene's coordinates those of the model.
     pub const IDENTITY: Self =
-        Self { offset: [0.0; 2], scale: [1.0; 2], rotation: 0.0, mirror: false, depth: 0.0 };
+        Self { translation: [0.0; 2], scale: [1.0; 2], rotation: 0.0, mirror: false, depth: 0.0 };
 
-    /// Puts the model's origin at `offset`.
+    /// Puts the model's origin at `translation`.
     #[must_use]
-    pub fn at(offset: [f32; 2]) -> Self {
-        Self { offset, ..Self::IDENTITY }
+    pub fn at(translation: [f32; 2]) -> Self {
+        Self { translation, ..Self::IDENTITY }
     }
 
     /// Makes `content`, such as a model's canvas, as large as fits in the middle of `frame`.
@@ -44,25 +44,25 @@ impl Placement {
         let [x, y] = [0, 1].map(|axis| frame.size()[axis] / content.size()[axis]);
         let scale = x.min(y);
         Self::at([0, 1].map(|axis| frame.center()[axis] - scale * content.center()[axis]))
-            .scaled(scale)
+            .with_scale(scale)
     }
 
     /// The same with `scale` along both axes.
     #[must_use]
-    pub fn scaled(self, scale: f32) -> Self {
+    pub fn with_scale(self, scale: f32) -> Self {
         Self { scale: [scale; 2], ..self }
     }
 
     /// The same with this rotation.
     #[must_use]
-    pub fn rotated(self, rotation: f32) -> Self {
+    pub fn with_rotation(self, rotation: f32) -> Self {
         Self { rotation, ..self }
     }
 
-    /// The same, mirrored.
+    /// The same, mirrored or not.
     #[must_use]
-    pub fn mirrored(self) -> Self {
-        Self { mirror: true, ..self }
+    pub fn with_mirror(self, mirror: bool) -> Self {
+        Self { mirror, ..self }
     }
 
     /// The same at this depth.
@@ -72,7 +72,7 @@ impl Placement {
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
-        let ([x, y], [width, height]) = (self.offset, self.scale);
+        let ([x, y], [width, height]) = (self.translation, self.scale);
         Error::check_finite("placement", &[x, y, width, height, self.rotation, self.depth])
     }
 
@@ -81,6 +81,6 @@ impl Placement {
         let width = if self.mirror { -self.scale[0] } else { self.scale[0] };
         instance.x_axis = [cos * width, sin * width];
         instance.y_axis = [-sin * self.scale[1], cos * self.scale[1]];
-        (instance.origin, instance.depth) = (self.offset, self.depth);
+        (instance.origin, instance.depth) = (self.translation, self.depth);
     }
 }

@@ -28,6 +28,8 @@ pub(crate) struct Files<'a> {
     /// Where references start. It is empty, or ends in `/`.
     pub(super) folder: String,
     pub(super) limits: Limits,
+    /// Whether the host named a path on disk, and not a source or bytes.
+    pub(super) by_path: bool,
     origin: Origin,
     tally: RefCell<Tally>,
     /// For each folder that was searched, its names by their [`loose`] form.
@@ -66,9 +68,19 @@ impl Tally {
 
 impl<'a> Files<'a> {
     pub(super) fn new(source: &'a dyn Source, origin: Origin, limits: &Limits) -> Self {
-        let (folder, tally, listings, notes) = Default::default();
+        let (folder, by_path, tally, listings, notes) = Default::default();
         let respelling = Cell::new(1 << 16);
-        Self { source, folder, limits: *limits, origin, tally, listings, respelling, notes }
+        Self {
+            source,
+            folder,
+            by_path,
+            limits: *limits,
+            origin,
+            tally,
+            listings,
+            respelling,
+            notes,
+        }
     }
 
     pub(super) fn note(&self, place: &str, problem: impl Display) {
@@ -127,11 +139,21 @@ impl<'a> Files<'a> {
         read_all(self.source.open(path)?, self.source.size(path), &self.limits)
     }
 
-    /// The name of a file that the host will open by itself, if it may and can.
+    /// The [address](Self::address) of a file that the host will open by itself, if it may and can.
     pub(crate) fn vouch_for(&self, reference: &str, report: &mut Report) -> Result<String, Fault> {
         let path = self.locate_and_warn(reference, report)?;
         self.source.open(&path)?;
-        Ok(self.source.name(&path))
+        Ok(self.address(path))
+    }
+
+    /// What the host opens a file by: its path on disk, or else that in the source.
+    fn address(&self, path: String) -> String {
+        if self.by_path { self.source.name(&path) } else { path }
+    }
+
+    /// The same for one of the [`unread`](Self::unread).
+    pub(crate) fn address_of_unread(&self, reference: &str) -> String {
+        self.address(format!("{}{reference}", self.folder))
     }
 
     /// The files around the model that pass `keep` and were not read, as references. A folder with a

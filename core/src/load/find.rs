@@ -1,50 +1,10 @@
 //! Finds the model in a folder or a zip.
 
-use std::{io::Read, path::Path};
+use std::io::Read;
 
 use serde_json::Value;
 
-use super::{Fault, Files, Input, Limits, LoadError, Report, Root, folder::first_bytes, json};
-
-/// The two kinds of avatar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Family {
-    /// [`vrm`](crate::vrm), with plain glTF.
-    Vrm,
-    /// [`live2d`](crate::live2d).
-    Live2d,
-}
-
-impl Family {
-    /// The family whose loader is for the file, folder or zip at `path`. That loader may still refuse it.
-    ///
-    /// # Errors
-    /// If it is unreadable, or a folder or a zip that holds no model or several.
-    pub fn of(path: impl AsRef<Path>, root: &Root, limits: &Limits) -> Result<Self, LoadError> {
-        root.check(&path)?;
-        if first_bytes(path.as_ref()) == Some(*b"glTF") {
-            return Ok(Self::Vrm);
-        }
-        Self::of_input(Input::File(path.as_ref()), root, limits)
-    }
-
-    /// The same for the bytes of a file or a zip. `name` is what errors call them.
-    ///
-    /// # Errors
-    /// If they are a zip that is damaged, or holds no model or several.
-    pub fn of_bytes(name: &str, bytes: &[u8], limits: &Limits) -> Result<Self, LoadError> {
-        Self::of_input(Input::Bytes { name, bytes }, &Root::default(), limits)
-    }
-
-    fn of_input(input: Input<'_>, root: &Root, limits: &Limits) -> Result<Self, LoadError> {
-        input.open(Wanted::AnyModel, root, limits, |file| {
-            let is_gltf = file.bytes.starts_with(b"glTF")
-                || has_extension(file.name, &["vrm", "vrma", "glb", "gltf"])
-                || parsed(file.bytes, limits).is_some_and(|json| json["asset"].is_object());
-            Ok(if is_gltf { Self::Vrm } else { Self::Live2d })
-        })
-    }
-}
+use super::{Family, Fault, Files, Limits, Report, json};
 
 /// What a loader looks for, if it is given a folder or a zip.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -168,12 +128,12 @@ impl Search<'_> {
 
 const MOST_SETTINGS_BYTES: u64 = 4 << 20;
 
-fn parsed(bytes: &[u8], limits: &Limits) -> Option<Value> {
+pub(super) fn parsed(bytes: &[u8], limits: &Limits) -> Option<Value> {
     json::starts_like_object(bytes)
         .then(|| json::parse(bytes, &mut Report::new("", limits)).ok())?
 }
 
-fn has_extension(path: &str, extensions: &[&str]) -> bool {
+pub(super) fn has_extension(path: &str, extensions: &[&str]) -> bool {
     let own = path.rsplit_once('.').map_or("", |(_, extension)| extension);
     extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
 }

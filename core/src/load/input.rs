@@ -38,7 +38,7 @@ impl Input<'_> {
         limits: &Limits,
         load: impl FnOnce(Opened<'_>) -> Result<T, LoadError>,
     ) -> Result<T, LoadError> {
-        let opener = Opener { wanted, limits, load };
+        let opener = Opener { wanted, limits, by_path: matches!(self, Self::File(_)), load };
         match self {
             Self::File(path) => opener.path(path, root),
             Self::Bytes { name, bytes } if is_zip(bytes) => {
@@ -47,9 +47,14 @@ impl Input<'_> {
             Self::Bytes { name, bytes } => {
                 opener.file(name, bytes, Files::new(&MemorySource::default(), Origin::Host, limits))
             }
-            Self::Source { source, path } => opener.source(source, Origin::Host, path),
+            Self::Source { source, path } => match source.as_zip() {
+                Some(zip) => opener.zip(zip, path),
+                None => opener.source(source, Origin::Host, path),
+            },
             Self::Beside { name, bytes, source } => {
-                opener.file(name, bytes, Files::new(source, Origin::Host, limits))
+                let origin =
+                    source.as_zip().map_or(Origin::Host, |zip| Origin::Zip(zip.packed_size()));
+                opener.file(name, bytes, Files::new(source, origin, limits))
             }
         }
     }
@@ -58,6 +63,7 @@ impl Input<'_> {
 struct Opener<'a, F> {
     wanted: Wanted,
     limits: &'a Limits,
+    by_path: bool,
     load: F,
 }
 
@@ -117,8 +123,9 @@ impl<T, F: FnOnce(Opened<'_>) -> Result<T, LoadError>> Opener<'_, F> {
         self.wanted.find(files)
     }
 
-    fn file(self, name: &str, bytes: &[u8], files: Files<'_>) -> Result<T, LoadError> {
+    fn file(self, name: &str, bytes: &[u8], mut files: Files<'_>) -> Result<T, LoadError> {
         self.limits.check_file_size(bytes.len() as u64).map_err(|fault| fault.in_file(name))?;
+        files.by_path = self.by_path;
         files.count_own(bytes);
         (self.load)(Opened { name, bytes, files: &files })
     }

@@ -19,6 +19,7 @@ use super::{
 ///
 /// # Errors
 /// If the text is not JSON even so.
+// It serves the command's scripts, and is no promise.
 pub fn parse_json(name: &str, bytes: &[u8]) -> Result<String, LoadError> {
     let mut report = Report::new(name, &Limits::default());
     let value = report.in_file(name, |report| parse(bytes, report))?;

@@ -7,7 +7,7 @@ use std::{
     path::PathBuf,
 };
 
-use super::{Fault, Limits};
+use super::{Fault, Limits, Zip};
 
 /// The files of a model that has several. Only [`open`](Self::open) is needed.
 ///
@@ -35,7 +35,14 @@ pub trait Source {
 
     /// Where the file or folder at `path` lies, with every link followed. With it, a model that
     /// several paths lead to is found once.
+    #[doc(hidden)]
     fn real_path(&self, _path: &str) -> Option<PathBuf> {
+        None
+    }
+
+    /// The zip that it is, whose packed size counts as that of the upload.
+    #[doc(hidden)]
+    fn as_zip(&self) -> Option<&Zip<'_>> {
         None
     }
 

@@ -77,12 +77,16 @@ impl<'a> Zip<'a> {
         open().map_err(|fault| fault.in_file(&name))
     }
 
-    /// The same from its bytes. `name` is what errors call it.
+    /// The same from its bytes, borrowed or owned. `name` is what errors call it.
     ///
     /// # Errors
     /// If they are no zip, or over a limit.
-    pub fn from_bytes(name: &str, bytes: &'a [u8], limits: &Limits) -> Result<Self, LoadError> {
-        Self::new(name, bytes.len() as u64, Box::new(bytes), limits)
+    pub fn from_bytes(
+        name: &str,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'a,
+        limits: &Limits,
+    ) -> Result<Self, LoadError> {
+        Self::new(name, bytes.as_ref().len() as u64, Box::new(io::Cursor::new(bytes)), limits)
             .map_err(|fault| fault.in_file(name))
     }
 
@@ -162,6 +166,10 @@ impl Source for Zip<'_> {
 
     fn list(&self, folder: &str) -> Vec<String> {
         names_in(&self.entries, folder)
+    }
+
+    fn as_zip(&self) -> Option<&Zip<'_>> {
+        Some(self)
     }
 
     fn name(&self, path: &str) -> String {

@@ -49,7 +49,39 @@ impl Clip {
         Self::load_first(Input::Bytes { name, bytes }, options)
     }
 
-    /// Loads every animation of the file at `path` in a source. There is at least one.
+    /// Loads the first animation of the file at `path` in a source.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_source(
+        source: &dyn Source,
+        path: &str,
+        options: &LoadOptions,
+    ) -> Result<Self, LoadError> {
+        Self::load_first(Input::Source { source, path }, options)
+    }
+
+    /// Loads every animation of a file. There is at least one.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn open_all(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Vec<Self>, LoadError> {
+        Self::load(Input::File(path.as_ref()), usize::MAX, options)
+    }
+
+    /// The same from a file's bytes. `name` is what errors call it.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn all_from_bytes(
+        name: &str,
+        bytes: &[u8],
+        options: &LoadOptions,
+    ) -> Result<Vec<Self>, LoadError> {
+        Self::load(Input::Bytes { name, bytes }, usize::MAX, options)
+    }
+
+    /// The same from the file at `path` in a source.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
@@ -59,14 +91,6 @@ impl Clip {
         options: &LoadOptions,
     ) -> Result<Vec<Self>, LoadError> {
         Self::load(Input::Source { source, path }, usize::MAX, options)
-    }
-
-    /// Loads every animation of a file. There is at least one.
-    ///
-    /// # Errors
-    /// As for [`open`](Self::open).
-    pub fn open_all(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Vec<Self>, LoadError> {
-        Self::load(Input::File(path.as_ref()), usize::MAX, options)
     }
 
     fn load_first(input: Input<'_>, options: &LoadOptions) -> Result<Self, LoadError> {

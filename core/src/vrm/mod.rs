@@ -22,6 +22,7 @@
 mod clip;
 mod crowd;
 mod format;
+mod frame;
 mod kernels;
 mod model;
 mod rig;
@@ -29,19 +30,16 @@ mod rig;
 pub use self::{
     clip::Clip,
     crowd::{
-        Avatar, AvatarMut, Batch, BoneMask, Bounds, Crowd, Event, Gaze, HumanoidPose, Instance,
-        Kernel, Play, Playback, Profile, Reach, Sight, Snapshot, SpringOptions, Stage, Task,
+        Avatar, AvatarMut, Batch, BoneMask, Crowd, Event, EventKind, Gaze, HumanoidPose, Play,
+        Playback, Profile, Reach, Sight, Snapshot, SpringOptions, Stage, Task,
     },
     format::{
         AlphaMode, BlendQueue, Bone, Collider, Document, Filter, LoadOptions, Material, Meta, Node,
-        OverrideGroups, Placement, Preview, Sampler, Shading, SpringJoint, SpringSettings, Texture,
-        Transform, Wrap, schema, schema::v1::MaterialColor,
+        NodeCollider, OverrideGroups, Placement, Preview, Sampler, Shading, SpringJoint,
+        SpringSettings, Texture, Transform, Wrap, schema, schema::v1::MaterialColor,
     },
+    frame::{Bounds, Instance, MaterialValues},
     model::{ExpressionId, Model, MorphId},
-    rig::{Geometry, Limb, MaterialValues, MeshNode, Morph, Part, Vertex, Winding},
+    rig::{Geometry, Limb, MeshNode, Morph, Part, Vertex, Winding},
 };
-
-/// An affine transform as three rows: row `i`, times `[x, y, z, 1]`, gives coordinate `i`.
-///
-/// A shader reads it as a `mat3x4` and multiplies the point from the left.
-pub type Matrix = [[f32; 4]; 3];
+pub use crate::lanes::Matrix;

@@ -3,7 +3,7 @@
 use std::{fmt, path::Path, sync::Arc};
 
 use super::{
-    Bone, Clip, Collider, Document, Geometry, LoadOptions, Material, Meta, Node, SpringJoint,
+    Bone, Clip, Document, Geometry, LoadOptions, Material, Meta, Node, NodeCollider, SpringJoint,
     Texture, Transform,
     format::Checked,
     rig::{Rig, own_clips},
@@ -32,7 +32,7 @@ struct Shared {
     clips: Vec<Clip>,
     document: Document,
     joints: Vec<SpringJoint>,
-    colliders: Vec<(usize, Collider)>,
+    colliders: Vec<NodeCollider>,
     cost: Cost,
     warnings: Vec<Warning>,
 }
@@ -52,7 +52,7 @@ impl Model {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn open_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        Self::new(Document::open(path, options)?, options)
+        Self::from_document(Document::open_with(path, options)?, options)
     }
 
     /// Loads the bytes of a zip, or of a file that refers to no other. `name` is what errors call it.
@@ -60,7 +60,7 @@ impl Model {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn from_bytes(name: &str, bytes: &[u8], options: &LoadOptions) -> Result<Self, LoadError> {
-        Self::new(Document::from_bytes(name, bytes, options)?, options)
+        Self::from_document(Document::from_bytes(name, bytes, options)?, options)
     }
 
     /// Loads the file at `path` in a source, which also has the files that it refers to. If `path`
@@ -73,14 +73,14 @@ impl Model {
         path: &str,
         options: &LoadOptions,
     ) -> Result<Self, LoadError> {
-        Self::new(Document::from_source(source, path, options)?, options)
+        Self::from_document(Document::from_source(source, path, options)?, options)
     }
 
     /// Builds a model from a document, edited or not.
     ///
     /// # Errors
     /// If it is over a limit, or needs a repair and the options are strict.
-    pub fn new(document: Document, options: &LoadOptions) -> Result<Self, LoadError> {
+    pub fn from_document(document: Document, options: &LoadOptions) -> Result<Self, LoadError> {
         let (id, assets) = (ModelId::unique(), document.assets.clone());
         let mut report = Report::new(&assets.file, &options.limits);
         let limits = options.limits.for_upload(assets.upload_bytes);
@@ -196,9 +196,9 @@ impl Model {
         &self.0.joints
     }
 
-    /// The usable colliders, each with the node in whose space it lies.
+    /// The usable colliders.
     #[must_use]
-    pub fn colliders(&self) -> &[(usize, Collider)] {
+    pub fn colliders(&self) -> &[NodeCollider] {
         &self.0.colliders
     }
 

@@ -11,7 +11,7 @@ const IRIS: [f32; 2] = [0.1, 0.15];
 
 #[test]
 fn hits_come_front_to_back_and_follow_the_placement() {
-    let mut placement = Placement::at([10.0, 20.0]).rotated(FRAC_PI_2).mirrored();
+    let mut placement = Placement::at([10.0, 20.0]).with_rotation(FRAC_PI_2).with_mirror(true);
     placement.scale = [2.0, 4.0];
     for model in both_samples() {
         let mut solo = Solo::new(&model);
@@ -27,7 +27,7 @@ fn hits_come_front_to_back_and_follow_the_placement() {
         assert!(avatar.hit_areas(point).map(|area| &area.name).eq(["Head"]));
         assert!(avatar.instance().is_mirrored() && avatar.hit_drawables(IRIS).next().is_none());
 
-        solo.control().set_placement(Placement::IDENTITY.scaled(0.0)).unwrap();
+        solo.control().set_placement(Placement::IDENTITY.with_scale(0.0)).unwrap();
         assert_eq!(solo.read().hit_drawables([0.0; 2]).count(), 0);
     }
 }
@@ -60,7 +60,7 @@ fn a_pin_rides_its_mesh() {
     let pinned = solo.with("ParamAngleZ", 20.0).read().pinned(&pin).unwrap();
     assert_near(&[pinned.position[0], pinned.position[1], pinned.rotation], &[x, y, turn], 1e-5);
 
-    solo.control().set_placement(Placement::at([1.0, 0.0]).mirrored()).unwrap();
+    solo.control().set_placement(Placement::at([1.0, 0.0]).with_mirror(true)).unwrap();
     let pinned = solo.read().pinned(&pin).unwrap();
     assert_near(
         &[pinned.position[0], pinned.position[1], pinned.rotation],

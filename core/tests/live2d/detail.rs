@@ -40,7 +40,7 @@ impl Twins {
 
     /// It loses only what `lose` gives a threshold.
     fn losing(mut self, lose: impl Fn(&mut Thresholds)) -> Self {
-        let mut all = Thresholds::default();
+        let mut all = Thresholds::LIVE2D;
         [all.full_rate, all.smooth, all.collisions, all.springs, all.face] = [0.0; 5];
         lose(&mut all);
         self.rated.crowd.enable_detail().set_thresholds(all).unwrap();
@@ -327,7 +327,8 @@ fn viewpoints_rate_an_avatar_by_its_placement() {
         (430.0, 100.0, Some(4)),
         (600.0, 100.0, None),
     ] {
-        let placement = Placement::at([x, 0.0]).scaled(height / size).mirrored().with_depth(1e3);
+        let placement =
+            Placement::at([x, 0.0]).with_scale(height / size).with_mirror(true).with_depth(1e3);
         solo.control().set_placement(placement).unwrap();
         assert_eq!(solo.run(16).read().update_interval(), interval, "{height} at {x}");
         assert_eq!(solo.read().is_visible(), interval.is_some());

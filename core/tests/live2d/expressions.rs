@@ -30,7 +30,7 @@ fn one_expression_replaces_another_but_not_a_stacked_one() {
         assert!(
             solo.read().expression() == Some(smile) && solo.read().stacked_expressions().eq([shy])
         );
-        solo.control().clear_expressions();
+        solo.control().reset_expressions();
         assert_eq!(face(solo.run(1)), [0.0, 0.0]);
     }
 }
@@ -92,6 +92,16 @@ fn a_random_expression_can_pass_and_a_reset_spares_the_stack() {
     );
     solo.control().set_expression(smile).unwrap();
     solo.control().stack_expression(shy).unwrap();
-    solo.run(80).control().reset_expression();
+    solo.run(80).control().unset_expression();
     assert_eq!(face(solo.run(1)), [0.0, 1.0]);
+}
+
+#[test]
+fn removing_a_passing_expression_goes_back_to_the_lasting_one() {
+    let model = sample();
+    let (mut solo, [smile, shy]) = (Solo::new(&model), smile_and_shy(&model));
+    solo.control().set_expression(smile).unwrap();
+    solo.run(80).control().set_expression_for(shy, 60.0).unwrap();
+    solo.run(80).control().remove_expression(shy).unwrap();
+    assert_eq!(face(solo.run(80)), [1.0, 0.0]);
 }

@@ -182,6 +182,10 @@ fn a_model_opacity_below_one_turns_off_hit_areas_and_fades_only_on_request() {
         solo.control().play(&fade, play).unwrap();
         assert_eq!(solo.run(1).read().hit_areas([0.0, 0.2]).count(), 0);
         assert_eq!(solo.read().instance().opacity, expected);
+        solo.control().stop();
+        solo.control().reset_parameters();
+        assert_eq!(solo.run(1).read().hit_areas([0.0, 0.2]).count(), 1);
+        assert_eq!(solo.read().instance().opacity, 0.5);
     }
 }
 

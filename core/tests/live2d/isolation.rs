@@ -25,7 +25,7 @@ fn act(crowd: &mut Crowd, id: AvatarId, random: &mut Rng) {
     match random.u8(..24) {
         0 => drop(avatar.play_random(None, Play::looped())),
         1 => drop(avatar.set_random_expression()),
-        2 => avatar.look_at([random.f32(), -random.f32()]).unwrap(),
+        2 => avatar.set_gaze([random.f32(), -random.f32()]).unwrap(),
         3 => avatar.stop(),
         _ => {}
     }
@@ -108,9 +108,9 @@ fn a_bulk_setter_changes_all_avatars_or_none() {
     let ids =
         [&model, &model, &other].map(|model| crowd.spawn(model, Placement::IDENTITY).unwrap());
     let turn = model.parameter("ParamAngleX").unwrap();
-    assert_eq!(crowd.set_parameters(&ids, turn, &[1.0; 3]), Err(Error::ForeignId("parameter")));
-    assert!(crowd.set_parameters(&ids[..2], turn, &[1.0, f32::NAN]).is_err());
-    assert!(crowd.set_parameters(&ids[..2], turn, &[1.0]).is_err());
+    assert_eq!(crowd.set_parameters(&ids, &[(turn, 1.0); 3]), Err(Error::ForeignId("parameter")));
+    assert!(crowd.set_parameters(&ids[..2], &[(turn, 1.0), (turn, f32::NAN)]).is_err());
+    assert!(crowd.set_parameters(&ids[..2], &[(turn, 1.0)]).is_err());
     assert!(crowd.set_live_parameters(&ids[..2], &[1.0; 17]).is_err());
     assert!(
         crowd
@@ -128,7 +128,7 @@ fn a_bulk_setter_changes_all_avatars_or_none() {
         (Ok(0.0), Placement::IDENTITY, 1.0)
     );
 
-    crowd.set_parameters(&ids[..2], turn, &[5.0, 99.0]).unwrap();
+    crowd.set_parameters(&ids[..2], &[(turn, 5.0), (turn, 99.0)]).unwrap();
     assert_eq!(
         [0, 1].map(|index| crowd.avatar(ids[index]).unwrap().parameter(turn)),
         [Ok(5.0), Ok(30.0)]
@@ -145,10 +145,11 @@ fn a_placement_changes_nothing_but_where_an_avatar_is() {
         });
         for frame in 1..40_u8 {
             let step = f32::from(frame);
-            let placement = Placement::at([step * step, -step]).scaled(0.25 * step).rotated(step);
+            let placement =
+                Placement::at([step * step, -step]).with_scale(0.25 * step).with_rotation(step);
             moved
                 .control()
-                .set_placement(if frame % 3 == 0 { placement.mirrored() } else { placement })
+                .set_placement(if frame % 3 == 0 { placement.with_mirror(true) } else { placement })
                 .unwrap();
             let (still, moved) = (still.run(1).read(), moved.run(1).read());
             assert_eq!(

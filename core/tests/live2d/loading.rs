@@ -209,7 +209,7 @@ fn layouts_and_initial_values_are_applied() {
     let model = load(files);
     // The canvas is 1 by 1.2, so its centre lies 1.8 below its top.
     assert_near(
-        &[model.layout().offset, model.layout().scale].concat(),
+        &[model.layout().translation, model.layout().scale].concat(),
         &[0.5, -0.55, 3.0, 3.0],
         1e-6,
     );
@@ -224,7 +224,7 @@ fn layouts_and_initial_values_are_applied() {
         json["Layout"] = json!({"Height": 2.4, "CenterX": 0, "Bottom": 1})
     });
     let layout = load(files).layout();
-    assert_near(&[layout.offset, layout.scale].concat(), &[-1.0, -1.4, 2.0, 2.0], 1e-6);
+    assert_near(&[layout.translation, layout.scale].concat(), &[-1.0, -1.4, 2.0, 2.0], 1e-6);
 }
 
 #[test]

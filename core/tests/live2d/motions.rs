@@ -58,7 +58,7 @@ fn a_seamless_loop_has_no_dip() {
         let lowest = (0..200)
             .map(|_| solo.with("ParamAngleX", 0.0).value("ParamAngleX"))
             .fold(f32::MAX, f32::min);
-        assert_eq!(solo.events(), [Started, Finished, Finished, Finished]);
+        assert_eq!(solo.events(), [Started, Looped, Looped, Looped]);
         lowest
     };
     assert!(lowest(Play::looped()) < 1.0);

@@ -74,7 +74,7 @@ impl Story {
 }
 
 fn glance(avatar: &mut AvatarMut<'_>) {
-    avatar.look_at([0.5, 0.25]).unwrap();
+    avatar.set_gaze([0.5, 0.25]).unwrap();
 }
 
 fn update(crowd: &mut Crowd) {

@@ -391,3 +391,48 @@ fn the_host_can_name_the_mouth_that_the_settings_do_not() {
     assert!(solo.run(1).value("ParamMouthOpenY") > 0.5);
     assert!(solo.read().hit_drawables([0.0; 2]).next().is_some());
 }
+
+#[test]
+fn a_sources_sounds_and_unlisted_files_open_from_that_source() {
+    let mut files = avatar();
+    let motion = file(&mut files, "Wave.motion3.json").clone();
+    files
+        .extend([("bow.motion3.json".into(), motion), ("hi.wav".into(), throng_fixtures::voice())]);
+    edit_json(&mut files, SETTINGS, |json| {
+        json["FileReferences"]["Motions"]["Wave"][0]["Sound"] = "hi.wav".into();
+    });
+    let limits = throng_core::Limits::default();
+    let pack =
+        throng_core::Zip::from_bytes("pack.zip", zip(below("hero", files)), &limits).unwrap();
+    let model = Model::from_source(&pack, "", &LoadOptions::default()).unwrap();
+    let sound = model.motion("Wave", 0).unwrap().sound().unwrap();
+    assert_eq!(throng_core::Audio::from_source(&pack, sound, &limits).unwrap().duration(), 0.2);
+    assert_eq!(model.unlisted_motions(), ["hero/bow.motion3.json"]);
+    assert_eq!(model.motion_from_source(&pack, "hero/bow.motion3.json").unwrap().duration(), 2.0);
+}
+
+#[test]
+fn a_zip_is_judged_alike_as_bytes_and_as_a_source() {
+    let mut files = avatar();
+    files.insert(0, (SETTINGS.into(), b"another".into()));
+    let (bytes, options) = (zip(files), LoadOptions::default());
+    let pack = throng_core::Zip::from_bytes("pack.zip", &bytes, &options.limits).unwrap();
+    let warnings = Model::from_source(&pack, "", &options).unwrap().warnings().to_vec();
+    assert_eq!(warnings.len(), 1);
+    assert_eq!(warnings, Model::from_bytes("pack.zip", &bytes, &options).unwrap().warnings());
+}
+
+#[test]
+fn an_added_motion_must_lie_in_the_models_root() {
+    let desk = tempfile::tempdir().unwrap();
+    let (inside, mut files) = (desk.path().join("uploads"), avatar());
+    let outside = desk.path().join("bow.motion3.json");
+    fs::write(&outside, file(&mut files, "Wave.motion3.json")).unwrap();
+    fs::create_dir(&inside).unwrap();
+    fs::write(inside.join("hero.zip"), zip(files)).unwrap();
+    let mut options = LoadOptions::default();
+    options.root = Root::At(inside.clone());
+    let model = Model::open_with(inside.join("hero.zip"), &options).unwrap();
+    assert!(matches!(model.open_motion(outside).unwrap_err().fault(), Fault::OutsideRoot { .. }));
+    assert!(model.open_motion(inside.join("hero.zip/Wave.motion3.json")).is_ok());
+}

@@ -10,7 +10,7 @@ fn idling(model: &Model, edit: impl FnOnce(&mut Timing)) -> Solo {
     edit(&mut timing);
     solo.crowd.set_timing(timing).unwrap();
     solo.control().play(model.motion("Idle", 0).unwrap(), Play::seamless_loop()).unwrap();
-    solo.control().look_at([0.8, -0.5]).unwrap();
+    solo.control().set_gaze([0.8, -0.5]).unwrap();
     solo
 }
 

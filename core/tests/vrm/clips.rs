@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use serde_json::json;
 use throng_core::{
     Error,
-    vrm::{Bone, BoneMask, Clip, Event, Model, Placement, Play},
+    vrm::{Bone, BoneMask, Clip, Event, EventKind, Model, Placement, Play},
 };
 use throng_fixtures::vrm::humanoid;
 
@@ -103,10 +103,12 @@ fn speed_and_seek_move_the_clock_and_the_end_is_reported_once() {
     solo.set().set_speed(0, 1.0).unwrap();
     solo.run(1, 0.5);
     let events: Vec<_> = solo.crowd.drain_events().collect();
-    assert!(matches!(events[..], [Event::Ended { avatar, layer: 0, .. }] if avatar == solo.id));
+    assert!(
+        matches!(events[..], [Event { avatar, layer: 0, kind: EventKind::Finished, .. }] if avatar == solo.id)
+    );
     solo.run(1, 0.5);
     assert_angle(&solo, Bone::Head, 1.0);
-    assert!(solo.get().playback(0).unwrap().has_ended());
+    assert!(solo.get().playback(0).unwrap().is_finished());
     assert_eq!(solo.crowd.drain_events().count(), 0);
     assert_eq!(solo.set().seek(1, 0.0), Err(Error::IdleLayer(1)));
 }
@@ -121,7 +123,7 @@ fn a_loop_keeps_its_phase_through_days_and_reports_laps() {
     assert_eq!(solo.get().instance().time, 3.0 * 86_400.0 + 300.0 / 1024.0);
     assert!(matches!(
         solo.crowd.drain_events().collect::<Vec<_>>()[..],
-        [Event::Looped { layer: 3, .. }]
+        [Event { layer: 3, kind: EventKind::Looped, .. }]
     ));
 }
 
@@ -165,8 +167,8 @@ fn a_masked_layer_replaces_its_bones_and_an_additive_one_adds_to_them() {
     bones.into_iter().for_each(|bone| assert_angle(&solo, bone, 0.3 + 0.5 * 0.8));
 }
 
-#[test]
-fn root_motion_carries_the_placement_lap_after_lap() {
+/// Two metres a second along z, the way to play that, and the height of the hips.
+fn stride() -> (Clip, Play, f32) {
     let mut glb = vrma();
     let height = Solo::new(&plain()).bone_position(Bone::Hips).y;
     track(
@@ -179,15 +181,55 @@ fn root_motion_carries_the_placement_lap_after_lap() {
     );
     let mut play = Play::looped();
     play.root_motion = true;
+    (load_clip(&glb), play, height)
+}
+
+#[test]
+fn root_motion_carries_the_placement_lap_after_lap() {
+    let (stride, play, height) = stride();
     let facing_x = Placement {
         rotation: Quat::from_rotation_y(90_f32.to_radians()).into(),
         ..Placement::IDENTITY
     };
     let mut solo = Solo::at(&plain(), facing_x);
-    solo.set().play(&load_clip(&glb), play).unwrap();
+    solo.set().play(&stride, play).unwrap();
     solo.run(10, 0.25);
     assert_near(solo.get().placement().translation.into(), Vec3::new(5.0, 0.0, 0.0));
     assert_near(solo.bone_position(Bone::Hips), Vec3::new(5.0, height + 0.1, 0.0));
+}
+
+#[test]
+fn root_motion_gives_way_to_what_replaces_the_hips() {
+    let (stride, play, _) = stride();
+    let travel = |set: &dyn Fn(&mut Solo)| {
+        let mut solo = playing(&stride, play);
+        set(&mut solo);
+        solo.run(4, 0.25);
+        solo.get().placement().translation[2]
+    };
+    let above = |root_motion, weight, mask| {
+        let mut upper = play.on_layer(1, mask);
+        (upper.root_motion, upper.weight) = (root_motion, weight);
+        travel(&|solo| solo.set().play(&stride, upper).unwrap())
+    };
+    let all = BoneMask::ALL;
+    let found = Vec3::new(above(true, 1.0, all), above(false, 1.0, all), above(false, 0.25, all));
+    assert_near(found, Vec3::new(2.0, 0.0, 1.5));
+    assert_eq!(above(false, 1.0, BoneMask::subtree(Bone::Spine)), travel(&|_| ()));
+    assert_eq!(travel(&|solo| solo.set().set_follows_humanoid(false)), 0.0);
+}
+
+#[test]
+fn events_that_a_host_does_not_take_stay() {
+    let clip = turning(&[Bone::Head], 0.0, 1.0);
+    let mut solo = playing(&clip, Play::looped());
+    solo.set().play(&clip, Play::once().on_layer(2, BoneMask::ALL)).unwrap();
+    solo.run(1, 1.5);
+    let mut next = || solo.crowd.drain_events().next().map(|event| (event.layer, event.kind));
+    assert_eq!(
+        [next(), next(), next()],
+        [Some((0, EventKind::Looped)), Some((2, EventKind::Finished)), None]
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use throng_core::{
     Error,
-    vrm::{Bone, Crowd, Kernel, Placement, Play},
+    vrm::{Bone, Crowd, Placement, Play},
 };
 
 use crate::support::{DT, Solo, bits, furthest, sample, walk};
@@ -90,11 +90,11 @@ fn refused_calls_change_nothing() {
 fn the_profile_is_opt_in_and_shows_no_kernel_that_an_avatar_does_not_use() {
     let mut solo = Solo::new(&sample());
     solo.run(5, DT);
-    assert!(Kernel::ALL.iter().all(|&kernel| solo.crowd.take_profile().time(kernel).is_zero()));
+    assert!(solo.crowd.take_profile().iter().all(|(_, time)| time.is_zero()));
     solo.crowd.set_profiling(true);
     solo.run(50, DT);
     let profile = solo.crowd.take_profile();
     let unused: Vec<_> =
-        Kernel::ALL.iter().filter(|&&kernel| profile.time(kernel).is_zero()).collect();
-    assert_eq!(unused, [&Kernel::Control, &Kernel::Limbs, &Kernel::Constraints, &Kernel::Blending]);
+        profile.iter().filter(|(_, time)| time.is_zero()).map(|(kernel, _)| kernel).collect();
+    assert_eq!(unused, ["control", "limbs", "constraints", "blending"]);
 }

@@ -40,7 +40,7 @@ impl Twins {
     }
 
     fn smooth_down_to(mut self, importance: f32) -> Self {
-        let mut thresholds = Thresholds::default();
+        let mut thresholds = Thresholds::VRM;
         thresholds.smooth = importance;
         self.rated.crowd.enable_detail().set_thresholds(thresholds).unwrap();
         self

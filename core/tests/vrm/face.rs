@@ -33,10 +33,42 @@ fn a_trackers_weight_reaches_every_mesh_and_expressions_add_to_it() {
 }
 
 #[test]
+fn the_default_material_can_be_edited() {
+    let mut glb = humanoid();
+    let points = glb.accessor(&[[0.0_f32, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+    let mesh = glb.push("meshes", json!({"primitives": [{"attributes": {"POSITION": points}}]}));
+    glb.node(None, json!({"mesh": mesh}));
+    let mut document = load(&glb).document().clone();
+    document.materials[0].per_avatar = true;
+    let model = Model::from_document(document, &strict()).unwrap();
+    assert_eq!((model.materials().len(), model.geometry().parts()[0].material), (1, 0));
+    assert_eq!(model.per_avatar_materials(), [0]);
+}
+
+#[test]
+fn an_edited_material_must_stay_finite() {
+    let mut document = sample().document().clone();
+    document.materials[0].base_color[1] = f32::NAN;
+    assert!(Model::from_document(document.clone(), &strict()).is_err());
+    let model = Model::from_document(document, &Default::default()).unwrap();
+    assert_eq!((model.materials()[0].base_color, model.warnings().len()), ([1.0; 4], 1));
+}
+
+#[test]
+fn a_recording_is_spoken_until_it_is_used_up() {
+    let mut solo = Solo::new(&sample());
+    solo.set().speak(&Audio::from_samples(&[1.0; 8], 1, 8).unwrap(), 1.0).unwrap();
+    solo.run(1, 0.5);
+    assert!(solo.get().is_speaking());
+    solo.run(1, 0.5);
+    assert!(!solo.get().is_speaking());
+}
+
+#[test]
 fn an_edited_document_gives_each_avatar_its_own_colour() {
     let mut document = sample().document().clone();
     document.materials[0].per_avatar = true;
-    let model = Model::new(document, &strict()).unwrap();
+    let model = Model::from_document(document, &strict()).unwrap();
     let mut solo = Solo::new(&model);
     let other = solo.crowd.spawn(&model, Placement::IDENTITY).unwrap();
     solo.set().set_material_color(0, MaterialColor::Base, [1.0, 0.0, 0.0, 1.0]).unwrap();

@@ -84,7 +84,7 @@ pub(crate) fn model(random: &mut Rng) -> Model {
     let mut document =
         Document::from_bytes("random.vrm", &glb.bytes(), &LoadOptions::default()).unwrap();
     document.nodes.iter_mut().for_each(|node| node.posable = random.u8(..8) == 0);
-    Model::new(document, &options).unwrap()
+    Model::from_document(document, &options).unwrap()
 }
 
 fn constraint(random: &mut Rng, source: usize) -> Value {

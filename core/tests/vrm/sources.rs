@@ -176,7 +176,7 @@ fn a_failed_load_leaves_a_crowd_as_it_was() {
         assert!(Model::from_bytes("cut.vrm", &bytes[..length], &strict()).is_err());
         let mut document = disturbed.get().model().document().clone();
         document.nodes.clear();
-        assert!(Model::new(document, &strict()).is_err());
+        assert!(Model::from_document(document, &strict()).is_err());
     }
     assert_eq!(crate::support::bits(&disturbed.get()), crate::support::bits(&calm.get()));
 }

@@ -34,7 +34,7 @@ pub(crate) fn walk() -> Clip {
 
 /// Thresholds at which nothing is ever lost, but for those that `set` raises.
 pub(crate) fn thresholds(set: impl Fn(&mut Thresholds)) -> Thresholds {
-    let mut all = Thresholds::default();
+    let mut all = Thresholds::VRM;
     [all.full_rate, all.smooth, all.collisions, all.springs, all.face] = [0.0; 5];
     set(&mut all);
     all

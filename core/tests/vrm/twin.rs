@@ -189,8 +189,9 @@ impl Twin {
         let mut next = hold(
             center.transform_point3(tail + (tail - previous) * (1.0 - settings.drag)) + force * dt,
         );
-        for &collider in joint.colliders.iter() {
-            let (node, shape) = self.model.colliders()[collider];
+        for &collider in joint.colliders().iter() {
+            let throng_core::vrm::NodeCollider { node, shape, .. } =
+                self.model.colliders()[collider];
             let (depth, direction) =
                 penetration(shape, self.world[node], next, settings.hit_radius);
             if depth > 0.0 {

@@ -95,7 +95,8 @@ fn each_of_50_mixed_live2d_avatars_looks_as_it_does_alone() {
     let spawn = |crowd: &mut live2d::Crowd, number: usize| {
         let (model, share) = (&models[number % 3], number as f32 / 50.0);
         let scale = 0.8 / model.canvas().bounds.size()[1];
-        let mut placement = live2d::Placement::at(cell(number)).scaled(scale).rotated(0.2 * share);
+        let mut placement =
+            live2d::Placement::at(cell(number)).with_scale(scale).with_rotation(0.2 * share);
         placement.mirror = number % 4 == 1;
         let id = crowd.spawn(model, placement).unwrap();
         let mut avatar = crowd.avatar_mut(id).unwrap();

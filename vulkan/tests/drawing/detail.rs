@@ -62,7 +62,7 @@ fn model_of(mut glb: Glb, primitive: Value, mut node: Value) -> Model {
     glb.node(None, node);
     let mut document = vrm_from(&glb.bytes()).document().clone();
     document.nodes.iter_mut().for_each(|node| node.posable = true);
-    Model::new(document, &Default::default()).unwrap()
+    Model::from_document(document, &Default::default()).unwrap()
 }
 
 #[track_caller]

@@ -45,7 +45,7 @@ fn a_fade_keeps_hidden_layers_hidden() {
 fn a_layer_is_sharp_wherever_its_avatar_lies() {
     let mut stage = Stage::new([1500, 200], Output::Unorm);
     let mut crowd = Crowd::new();
-    let placement = Placement::at([0.1, -2.0]).scaled(9.0).rotated(0.3);
+    let placement = Placement::at([0.1, -2.0]).with_scale(9.0).with_rotation(0.3);
     let id = crowd.spawn(&live2d_sample(), placement).unwrap();
     let [direct, layered] = [1.0, 0.9999].map(|opacity| {
         crowd.avatar_mut(id).unwrap().set_opacity(opacity).unwrap();
@@ -93,7 +93,7 @@ fn back_faces_are_culled_in_meshes_and_masks_even_when_mirrored() {
         collage.patch([0.5, top], [1.0, bottom], WHITE, 1.0).compositing = masked_by(3 * row + 1);
     }
     let (model, mut stage) = (collage.model(), Stage::new([30, 30], Output::Unorm));
-    for placement in [Placement::IDENTITY, Placement::IDENTITY.mirrored()] {
+    for placement in [Placement::IDENTITY, Placement::IDENTITY.with_mirror(true)] {
         let mut crowd = Crowd::new();
         crowd.spawn(&model, placement).unwrap();
         let picture = stage.draw(&[Content::Live2d(&crowd)], stage.flat(1.0));

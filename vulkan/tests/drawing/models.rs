@@ -24,7 +24,7 @@ pub(crate) fn vrm_sample() -> vrm::Model {
 pub(crate) fn repainted(model: &vrm::Model, change: impl FnMut(&mut vrm::Material)) -> vrm::Model {
     let mut document = model.document().clone();
     document.materials.iter_mut().for_each(change);
-    vrm::Model::new(document, &Default::default()).unwrap()
+    vrm::Model::from_document(document, &Default::default()).unwrap()
 }
 
 pub(crate) fn vrm_crowd(model: &vrm::Model, positions: &[[f32; 3]]) -> vrm::Crowd {

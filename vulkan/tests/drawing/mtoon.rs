@@ -193,7 +193,8 @@ fn a_single_sided_mesh_keeps_its_front_however_its_node_is_mirrored() {
     glb.json["nodes"][2]["translation"] = json!([0, -1, 0]);
     let mut document = vrm_from(&glb.bytes()).document().clone();
     document.nodes[1..].iter_mut().for_each(|node| node.posable = true);
-    let (model, mut crowd) = (Model::new(document, &Default::default()).unwrap(), Crowd::new());
+    let (model, mut crowd) =
+        (Model::from_document(document, &Default::default()).unwrap(), Crowd::new());
     for column in 0..8u8 {
         let scale = |bit: u8| [if column >> bit & 1 == 1 { -1.0 } else { 1.0 }, 1.0, 1.0];
         let placement =

@@ -138,7 +138,7 @@ pub extern "C" fn throng_avatar_clear_expressions(
     control(crowd, avatar, |avatar, _| {
         match avatar {
             Either::Vrm(avatar) => avatar.reset_expressions(),
-            Either::Live2d(avatar) => avatar.clear_expressions(),
+            Either::Live2d(avatar) => avatar.reset_expressions(),
         }
         Ok(())
     })

@@ -71,13 +71,10 @@ impl Events {
     fn add_vrm(&mut self, crowd: &mut vrm::Crowd) -> Result {
         self.vrm.extend(crowd.drain_events());
         for event in self.vrm.drain(..) {
-            let (kind, avatar, layer) = match event {
-                vrm::Event::Ended { avatar, layer, .. } => {
-                    (ThrongEventKind::FINISHED, avatar, layer)
-                }
-                vrm::Event::Looped { avatar, layer, .. } => {
-                    (ThrongEventKind::LOOPED, avatar, layer)
-                }
+            let vrm::Event { avatar, layer, .. } = event;
+            let kind = match event.kind {
+                vrm::EventKind::Finished => ThrongEventKind::FINISHED,
+                vrm::EventKind::Looped => ThrongEventKind::LOOPED,
                 _ => continue,
             };
             self.lent.push(ThrongEvent {
@@ -98,6 +95,7 @@ impl Events {
         for event in self.live2d.drain(..) {
             let (kind, text) = match &event.kind {
                 live2d::EventKind::Started => (ThrongEventKind::STARTED, c"".as_ptr()),
+                live2d::EventKind::Looped => (ThrongEventKind::LOOPED, c"".as_ptr()),
                 live2d::EventKind::Finished => (ThrongEventKind::FINISHED, c"".as_ptr()),
                 live2d::EventKind::User(text) => (ThrongEventKind::USER, self.texts.lend(text)),
                 _ => continue,

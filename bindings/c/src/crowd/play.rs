@@ -216,7 +216,7 @@ pub extern "C" fn throng_avatar_get_playback(
                 duration: playback.clip().duration(),
                 speed: playback.speed(),
                 weight: playback.weight(),
-                is_playing: !playback.has_ended(),
+                is_playing: !playback.is_finished(),
             }),
             Either::Live2d(of) => {
                 let model = crowd.model_of(id)?.model.of.live2d()?;

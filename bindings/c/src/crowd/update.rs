@@ -155,7 +155,7 @@ impl ThrongStage {
             Self::CLIPS => Motion,
             Self::BLINK => Blink,
             Self::EXPRESSIONS => Expression,
-            Self::GAZE => LookAt,
+            Self::GAZE => Gaze,
             Self::BREATH => Breath,
             Self::HOLD => Hold,
             Self::PHYSICS => Physics,

@@ -139,7 +139,7 @@ pub extern "C" fn throng_live2d_avatar_set_gaze(
     avatar: ThrongAvatar,
     gaze: ThrongVec2,
 ) -> ThrongStatus {
-    control_live2d(crowd, avatar, |avatar, _| Ok(avatar.look_at(gaze.into())?))
+    control_live2d(crowd, avatar, |avatar, _| Ok(avatar.set_gaze(gaze.into())?))
 }
 
 /// `throng_live2d_avatar_set_gaze` for `count` avatars, with as many gazes.
@@ -154,7 +154,7 @@ pub unsafe extern "C" fn throng_live2d_crowd_set_gazes(
     guard(|| {
         // SAFETY: the header asks for `count` of each.
         let (avatars, gazes) = unsafe { pairs(avatars, gazes, count)? };
-        Ok(crowd.write()?.of.live2d_mut()?.look_at(avatars, bytemuck::cast_slice(gazes))?)
+        Ok(crowd.write()?.of.live2d_mut()?.set_gazes(avatars, bytemuck::cast_slice(gazes))?)
     })
 }
 

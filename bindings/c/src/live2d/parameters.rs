@@ -111,8 +111,7 @@ pub extern "C" fn throng_live2d_avatar_reset_parameters(
 type SetAll = fn(
     &mut live2d::Crowd,
     &[AvatarId],
-    live2d::ParameterId,
-    &[f32],
+    &[(live2d::ParameterId, f32)],
 ) -> std::result::Result<(), Error>;
 
 fn set_all(
@@ -124,7 +123,8 @@ fn set_all(
     let mut crowd = crowd.write()?;
     let Some(&first) = avatars.first() else { return crowd.of.live2d().map(drop) };
     let parameter = crowd.model_of(first)?.model.of.live2d()?.parameter(parameter)?;
-    Ok(set(crowd.of.live2d_mut()?, avatars, parameter, values)?)
+    let values: Vec<_> = values.iter().map(|&value| (parameter, value)).collect();
+    Ok(set(crowd.of.live2d_mut()?, avatars, &values)?)
 }
 
 /// `throng_live2d_avatar_set_parameter` with a weight of 1, for `count` avatars of one model, with

@@ -46,15 +46,16 @@ pub struct ThrongLive2dPlacement {
 impl Frozen for ThrongLive2dPlacement {}
 
 impl From<Placement> for ThrongLive2dPlacement {
-    fn from(Placement { offset, scale, rotation, depth, mirror, .. }: Placement) -> Self {
-        Self { translation: offset.into(), scale: scale.into(), rotation, depth, mirror }
+    fn from(Placement { translation, scale, rotation, depth, mirror, .. }: Placement) -> Self {
+        Self { translation: translation.into(), scale: scale.into(), rotation, depth, mirror }
     }
 }
 
 impl From<ThrongLive2dPlacement> for Placement {
     fn from(given: ThrongLive2dPlacement) -> Self {
-        let mut placement =
-            Self::at(given.translation.into()).rotated(given.rotation).with_depth(given.depth);
+        let mut placement = Self::at(given.translation.into())
+            .with_rotation(given.rotation)
+            .with_depth(given.depth);
         (placement.scale, placement.mirror) = (given.scale.into(), given.mirror);
         placement
     }

@@ -150,7 +150,7 @@ pub unsafe extern "C" fn throng_vrm_model_derive(
             item(&document.materials, material, "material")?;
             document.materials[material as usize].per_avatar = true;
         }
-        let core = vrm::Model::new(document, options)?;
+        let core = vrm::Model::from_document(document, options)?;
         ThrongModel::new(Either::Vrm(VrmModel::new(core, options.clone())))
     })
 }

@@ -185,7 +185,7 @@ impl BaseAvatar {
     fn clear_expressions(&self) -> Result<()> {
         self.change(|avatar| match avatar {
             Either::Vrm(mut avatar) => avatar.reset_expressions(),
-            Either::Live2d(mut avatar) => avatar.clear_expressions(),
+            Either::Live2d(mut avatar) => avatar.reset_expressions(),
         })
     }
 

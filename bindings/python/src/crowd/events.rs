@@ -33,9 +33,10 @@ pub(super) struct Event {
 
 impl Event {
     fn of_vrm(event: vrm::Event) -> Option<Self> {
-        let (kind, avatar, layer) = match event {
-            vrm::Event::Ended { avatar, layer, .. } => ("finished", avatar, layer),
-            vrm::Event::Looped { avatar, layer, .. } => ("looped", avatar, layer),
+        let vrm::Event { avatar, layer, .. } = event;
+        let kind = match event.kind {
+            vrm::EventKind::Finished => "finished",
+            vrm::EventKind::Looped => "looped",
             _ => return None,
         };
         Some(Self { kind, avatar, subject: Either::Vrm(layer) })
@@ -44,6 +45,7 @@ impl Event {
     fn of_live2d(event: live2d::Event) -> Option<Self> {
         let (kind, text) = match event.kind {
             live2d::EventKind::Started => ("started", None),
+            live2d::EventKind::Looped => ("looped", None),
             live2d::EventKind::Finished => ("finished", None),
             live2d::EventKind::User(text) => ("user", Some(text)),
             _ => return None,

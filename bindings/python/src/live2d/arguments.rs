@@ -114,7 +114,7 @@ pub(super) fn stage(name: &str) -> Result<Stage> {
         ("motion", Stage::Motion),
         ("blink", Stage::Blink),
         ("expression", Stage::Expression),
-        ("look_at", Stage::LookAt),
+        ("look_at", Stage::Gaze),
         ("breath", Stage::Breath),
         ("hold", Stage::Hold),
         ("physics", Stage::Physics),

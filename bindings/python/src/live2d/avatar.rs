@@ -226,12 +226,12 @@ impl Avatar {
 
     /// Drops the expression that is set, at once. Stacked ones stay.
     fn reset_expression(&self) -> Result<()> {
-        self.change(|avatar| avatar.reset_expression())
+        self.change(|avatar| avatar.unset_expression())
     }
 
     /// Turns its head, body and eyes. (0, 0) is straight ahead, and 1 is as far right or up as it can.
     fn look_at(&self, target: [f32; 2]) -> Result<()> {
-        self.control(|avatar| Ok(avatar.look_at(target)?))
+        self.control(|avatar| Ok(avatar.set_gaze(target)?))
     }
 
     /// Whether a recording still moves its mouth.

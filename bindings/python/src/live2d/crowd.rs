@@ -150,7 +150,8 @@ impl Crowd {
         self.with(|crowd| {
             let placements = avatars.iter().enumerate().map(|(row, &id)| {
                 let mut placement = crowd.avatar(id)?.placement();
-                placement.offset = position.as_ref().map_or(placement.offset, |all| all[row]);
+                placement.translation =
+                    position.as_ref().map_or(placement.translation, |all| all[row]);
                 placement.rotation = rotation.as_ref().map_or(placement.rotation, |all| all[row]);
                 placement.scale = scale.as_ref().map_or(placement.scale, |all| all[row]);
                 placement.mirror = mirror.as_ref().map_or(placement.mirror, |all| all[row]);
@@ -169,11 +170,11 @@ impl Crowd {
         self.with(|crowd| Ok(crowd.set_opacities(&avatars, &opacities)?))
     }
 
-    /// `Avatar.look_at` for each of `avatars`.
+    /// `Avatar.set_gaze` for each of `avatars`.
     fn look_at(&self, avatars: Object<'_>, targets: Object<'_>) -> Result<()> {
         let avatars = ids_in(&self.0, &avatars)?;
         let targets = vectors("targets", &targets, avatars.len())?;
-        self.with(|crowd| Ok(crowd.look_at(&avatars, &targets)?))
+        self.with(|crowd| Ok(crowd.set_gazes(&avatars, &targets)?))
     }
 
     /// `Avatar.set_mouth_level` for each of `avatars`.

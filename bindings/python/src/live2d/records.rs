@@ -27,7 +27,7 @@ pub(super) fn placement(py: Python<'_>, placement: Placement) -> Result<Object<'
     keywords.set_item("scale", Tuple(placement.scale))?;
     keywords.set_item("mirror", placement.mirror)?;
     keywords.set_item("depth", placement.depth)?;
-    record!(py, "throng.live2d", Placement(Tuple(placement.offset)), &keywords)
+    record!(py, "throng.live2d", Placement(Tuple(placement.translation)), &keywords)
 }
 
 pub(super) fn parameter<'py>(py: Python<'py>, parameter: &Parameter) -> Result<Object<'py>> {

@@ -129,7 +129,7 @@ impl Avatar {
     #[pyo3(signature = (*, layer=0))]
     fn playback<'py>(&self, py: Python<'py>, layer: u8) -> Result<Option<Object<'py>>> {
         let Some(now) = self.read(|a| Ok(a.playback(layer).cloned()))? else { return Ok(None) };
-        let (clip, finished) = (Clip(now.clip().clone()), now.has_ended());
+        let (clip, finished) = (Clip(now.clip().clone()), now.is_finished());
         record!(py, "throng.vrm", Playback(clip, now.time(), now.speed(), now.weight(), finished))
             .map(Some)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pyo3::prelude::*;
 use throng_core::{
     AvatarId, Family,
-    vrm::{self, Gaze, Kernel, Reach},
+    vrm::{self, Gaze, Reach},
 };
 
 use super::{
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     arrays::{Numbers, scalars, scales, vectors},
-    convert::{Key, Object, word_for},
+    convert::{Key, Object},
     crowd::{BaseCrowd, SharedState, check_memory, ids_in, per_model},
     error::Result,
 };
@@ -107,8 +107,7 @@ impl Crowd {
     /// Takes the seconds that each kernel has used since the last call, summed over all threads.
     fn take_profile(&self) -> Result<BTreeMap<String, f64>> {
         let profile = self.with(|crowd| Ok(crowd.take_profile()))?;
-        let entry = |&kernel| (word_for(kernel), profile.time(kernel).as_secs_f64());
-        Ok(Kernel::ALL.iter().map(entry).collect())
+        Ok(profile.iter().map(|(kernel, time)| (kernel.into(), time.as_secs_f64())).collect())
     }
 
     /// Sets those members of each avatar's `Placement` that are given.

@@ -41,7 +41,7 @@ pub(super) fn preview<'py>(
         load(py, || Preview::from_bytes("bytes", &bytes, &options))?
     } else {
         let path: PathBuf = model.extract()?;
-        load(py, || Preview::open(path, &options))?
+        load(py, || Preview::open_with(path, &options))?
     };
     let meta = records::meta(py, &preview.meta)?;
     record!(py, "throng.vrm", Preview(meta, preview.thumbnail.map(Image)))
@@ -136,7 +136,7 @@ impl Model {
         let (py, options) = (document.py(), load_options(options)?);
         let mut edited = self.model.document().clone();
         DocumentData::from_python(&document, &edited)?.write_to(&mut edited);
-        Self::object(py, load(py, || vrm::Model::new(edited, &options))?)
+        Self::object(py, load(py, || vrm::Model::from_document(edited, &options))?)
     }
 
     /// The repairs that loading made, one line each.

@@ -6,12 +6,11 @@ mod viewpoint;
 
 use std::time::Duration;
 
-use self::budget::Allowance;
-use self::viewpoint::Lens;
 pub use self::viewpoint::Viewpoint;
+use self::{budget::Allowance, viewpoint::Lens};
 pub(crate) use self::{
     pace::{Key, Pace, Turn},
-    viewpoint::Bulk,
+    viewpoint::Presence,
 };
 use crate::Error;
 
@@ -35,13 +34,14 @@ pub struct Thresholds {
     pub face: f32,
 }
 
-impl Default for Thresholds {
-    fn default() -> Self {
-        Self { full_rate: 256.0, smooth: 64.0, collisions: 128.0, springs: 64.0, face: 64.0 }
-    }
-}
-
 impl Thresholds {
+    /// What a VRM crowd starts with.
+    pub const VRM: Self =
+        Self { full_rate: 256.0, smooth: 64.0, collisions: 128.0, springs: 64.0, face: 64.0 };
+    /// What a Live2D crowd starts with. [`smooth`](Self::smooth) is 128, since a frame between two
+    /// simulations still has to deform.
+    pub const LIVE2D: Self = Self { smooth: 128.0, ..Self::VRM };
+
     fn all(&self) -> [f32; 5] {
         [self.full_rate, self.smooth, self.collisions, self.springs, self.face]
     }
@@ -148,7 +148,7 @@ impl Detail {
 
     /// The importance of a visible avatar that the host has not rated.
     #[inline]
-    fn importance_of(&self, bulk: impl FnOnce() -> Bulk) -> f32 {
+    fn importance_of(&self, bulk: impl FnOnce() -> Presence) -> f32 {
         if self.lenses.is_empty() {
             return self.ample;
         }

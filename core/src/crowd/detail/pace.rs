@@ -5,7 +5,7 @@
 //! but stay smooth, whatever the rate does. Each avatar has a phase, so that every frame holds an equal
 //! share of the crowd's keys.
 
-use super::{Bulk, Detail, Thresholds};
+use super::{Detail, Presence, Thresholds};
 use crate::Error;
 
 /// Poses that lie more frames apart than this have too little in common to be interpolated.
@@ -135,7 +135,7 @@ impl Pace {
         detail: Option<&Detail>,
         dt: f32,
         is_visible: bool,
-        bulk: impl FnOnce() -> Bulk,
+        bulk: impl FnOnce() -> Presence,
     ) -> Turn {
         self.seconds = (self.seconds + dt).min(f32::MAX);
         self.age = self.age.saturating_add(1);

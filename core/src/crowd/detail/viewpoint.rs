@@ -31,7 +31,7 @@ impl Viewpoint {
 }
 
 /// Roughly where an avatar is, in world space. It must be known without simulating the avatar.
-pub(crate) struct Bulk {
+pub(crate) struct Presence {
     pub(crate) center: Vec3A,
     /// No part of it is further from the centre.
     pub(crate) radius: f32,
@@ -69,7 +69,7 @@ impl Lens {
 
     /// The height on screen, or 0 out of sight.
     #[inline]
-    pub(super) fn pixels(&self, bulk: &Bulk) -> f32 {
+    pub(super) fn pixels(&self, bulk: &Presence) -> f32 {
         let center = bulk.center.extend(1.0);
         if (self.sides * center).cmplt(Vec4::splat(-bulk.radius)).any() {
             return 0.0;

@@ -7,14 +7,14 @@ use super::{
 use crate::{
     AvatarId, Error,
     live2d::{
-        Appearance, DrawableId, Expression, Instance, Key, Model, Motion, ParameterId, PartId,
+        Appearance, DrawableId, Expression, IdOrName, Instance, Model, Motion, ParameterId, PartId,
         Placement,
     },
 };
 
 /// One avatar, to read. Its outputs are those of the last time that it was deformed.
 ///
-/// A call that takes a [`Key`] fails if that names nothing in the avatar's model.
+/// A call that takes an [`IdOrName`] fails if that names nothing in the avatar's model.
 #[derive(Clone, Copy, Debug)]
 pub struct Avatar<'a> {
     pub(super) batch: Batch<'a>,
@@ -92,7 +92,7 @@ impl<'a> Avatar<'a> {
     }
 
     /// The live value of one parameter.
-    pub fn parameter(&self, parameter: impl Key<ParameterId>) -> Result<f32, Error> {
+    pub fn parameter(&self, parameter: impl IdOrName<ParameterId>) -> Result<f32, Error> {
         Ok(self.arena().live.row(self.row)[parameter.resolve(self.model())?])
     }
 
@@ -103,14 +103,14 @@ impl<'a> Avatar<'a> {
     }
 
     /// The opacity of one part, without its ancestors'.
-    pub fn part_opacity(&self, part: impl Key<PartId>) -> Result<f32, Error> {
+    pub fn part_opacity(&self, part: impl IdOrName<PartId>) -> Result<f32, Error> {
         Ok(self.part_opacities()[part.resolve(self.model())?])
     }
 
     /// The colour that the host has set on a part, or on one above it.
     pub fn part_color(
         &self,
-        part: impl Key<PartId>,
+        part: impl IdOrName<PartId>,
         tint: Tint,
     ) -> Result<Option<[f32; 3]>, Error> {
         Ok(self.state().colors.of_part(self.model(), part.resolve(self.model())?, tint))
@@ -154,7 +154,7 @@ impl<'a> Avatar<'a> {
     /// One drawable's share of them.
     pub fn drawable_vertices(
         &self,
-        drawable: impl Key<DrawableId>,
+        drawable: impl IdOrName<DrawableId>,
     ) -> Result<&'a [[f32; 2]], Error> {
         Ok(self.vertices_of(drawable.resolve(self.model())?))
     }

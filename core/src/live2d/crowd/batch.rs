@@ -27,7 +27,13 @@ impl<'a> Batch<'a> {
         self.group.ids()
     }
 
-    /// Each row by itself.
+    /// The avatar of a row.
+    #[must_use]
+    pub fn avatar(&self, row: usize) -> Option<Avatar<'a>> {
+        (row < self.avatars().len()).then_some(Avatar { batch: *self, row })
+    }
+
+    /// The avatar of each row.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Avatar<'a>> + use<'a> {
         let batch = *self;
         (0..self.avatars().len()).map(move |row| Avatar { batch, row })

@@ -50,10 +50,10 @@ impl Crowd {
         self.set_each(avatars, opacities, |avatar, opacity| avatar.set_opacity(opacity))
     }
 
-    /// See [`AvatarMut::look_at`].
-    pub fn look_at(&mut self, avatars: &[AvatarId], targets: &[[f32; 2]]) -> Result<(), Error> {
+    /// See [`AvatarMut::set_gaze`].
+    pub fn set_gazes(&mut self, avatars: &[AvatarId], targets: &[[f32; 2]]) -> Result<(), Error> {
         Error::check_finite("gaze target", targets.as_flattened())?;
-        self.set_each(avatars, targets, |avatar, target| avatar.look_at(target))
+        self.set_each(avatars, targets, |avatar, target| avatar.set_gaze(target))
     }
 
     /// See [`AvatarMut::set_mouth_level`].
@@ -62,26 +62,24 @@ impl Crowd {
         self.set_each(avatars, levels, |avatar, level| avatar.set_mouth_level(level))
     }
 
-    /// See [`AvatarMut::set_parameter`]. All the avatars must be of the parameter's model.
+    /// See [`AvatarMut::set_parameter`]. A handle may repeat.
     pub fn set_parameters(
         &mut self,
         avatars: &[AvatarId],
-        parameter: ParameterId,
-        values: &[f32],
+        values: &[(ParameterId, f32)],
     ) -> Result<(), Error> {
-        self.check_parameter(avatars, parameter, values)?;
-        self.set_each(avatars, values, |avatar, value| avatar.set_parameter(parameter, value))
+        self.roster.check_each(avatars, values, check_parameter)?;
+        self.set_each(avatars, values, |avatar, (id, value)| avatar.set_parameter(id, value))
     }
 
-    /// See [`AvatarMut::hold_parameter`]. All the avatars must be of the parameter's model.
+    /// See [`AvatarMut::hold_parameter`]. A handle may repeat.
     pub fn hold_parameters(
         &mut self,
         avatars: &[AvatarId],
-        parameter: ParameterId,
-        values: &[f32],
+        values: &[(ParameterId, f32)],
     ) -> Result<(), Error> {
-        self.check_parameter(avatars, parameter, values)?;
-        self.set_each(avatars, values, |avatar, value| avatar.hold_parameter(parameter, value))
+        self.roster.check_each(avatars, values, check_parameter)?;
+        self.set_each(avatars, values, |avatar, (id, value)| avatar.hold_parameter(id, value))
     }
 
     /// Sets all live parameters, for a host that animates by itself and then calls
@@ -93,7 +91,7 @@ impl Crowd {
         mut values: &[f32],
     ) -> Result<(), Error> {
         Error::check_finite("parameter value", values)?;
-        let counts = self.models(avatars).map(|model| Ok(model?.parameters().len()));
+        let counts = avatars.iter().map(|&id| Ok(self.avatar(id)?.model().parameters().len()));
         Error::check_length(counts.sum::<Result<_, Error>>()?, values.len())?;
         for &id in avatars {
             let mut avatar = self.avatar_mut(id)?;
@@ -105,20 +103,6 @@ impl Crowd {
         Ok(())
     }
 
-    fn models(&self, avatars: &[AvatarId]) -> impl Iterator<Item = Result<&Model, Error>> {
-        avatars.iter().map(|&id| Ok(self.avatar(id)?.model()))
-    }
-
-    fn check_parameter(
-        &self,
-        avatars: &[AvatarId],
-        parameter: ParameterId,
-        values: &[f32],
-    ) -> Result<(), Error> {
-        Error::check_finite("parameter value", values)?;
-        self.models(avatars).try_for_each(|model| parameter.index_in(model?.id()).map(drop))
-    }
-
     /// The caller has checked the values, so once the handles are checked too nothing can fail.
     fn set_each<T: Copy>(
         &mut self,
@@ -126,11 +110,14 @@ impl Crowd {
         values: &[T],
         set: impl Fn(&mut AvatarMut, T) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        Error::check_length(avatars.len(), values.len())?;
-        self.models(avatars).try_for_each(|model| model.map(drop))?;
+        self.roster.check_each(avatars, values, |_, _| Ok(()))?;
         avatars
             .iter()
             .zip(values)
             .try_for_each(|(&id, &value)| set(&mut self.avatar_mut(id)?, value))
     }
+}
+
+fn check_parameter(model: &Model, &(id, value): &(ParameterId, f32)) -> Result<(), Error> {
+    id.index_in(model.id()).and(Error::check_finite("parameter value", &[value]))
 }

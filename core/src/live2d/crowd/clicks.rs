@@ -6,7 +6,7 @@ use super::{Avatar, Crowd};
 use crate::{
     AvatarId, Error,
     live2d::{
-        Bounds, DrawableId, HitArea, Key, PartId,
+        Bounds, DrawableId, HitArea, IdOrName, PartId,
         kernels::hit::{Spot, find_spot},
     },
 };
@@ -80,7 +80,7 @@ impl<'a> Avatar<'a> {
     /// If the model has no such drawable.
     pub fn pin(
         &self,
-        drawable: impl Key<DrawableId>,
+        drawable: impl IdOrName<DrawableId>,
         point: [f32; 2],
     ) -> Result<Option<Pin>, Error> {
         let index = drawable.resolve(self.model())?;

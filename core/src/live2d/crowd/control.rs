@@ -9,7 +9,7 @@ use crate::{
     Audio, Error,
     audio::AudioCursor,
     live2d::{
-        DrawableId, Key, Model, PartId, Placement,
+        DrawableId, IdOrName, Model, PartId, Placement,
         kernels::{Values, pose},
     },
 };
@@ -17,7 +17,7 @@ use crate::{
 /// One avatar, to control. Placement, visibility and opacity show at once, and all else after the
 /// next update.
 ///
-/// A call fails, and changes nothing, if a number is not finite, a time is negative, or a [`Key`], a
+/// A call fails, and changes nothing, if a number is not finite, a time is negative, or an [`IdOrName`], a
 /// motion or an expression is not one of the avatar's model.
 pub struct AvatarMut<'a> {
     pub(super) model: &'a Model,
@@ -62,10 +62,21 @@ impl<'a> AvatarMut<'a> {
         self.row.state.stages.set(stage, enabled);
     }
 
+    /// Makes it blink by itself, as it does at first: short for switching [`Stage::Blink`].
+    pub fn set_auto_blink(&mut self, on: bool) {
+        self.set_stage_enabled(Stage::Blink, on);
+    }
+
     /// Restarts the random numbers behind its blinks and random choices. All avatars start from the
     /// same seed, so give each its own to keep a crowd from blinking in unison.
     pub fn set_seed(&mut self, seed: u64) {
         self.row.state.random.seed(seed);
+    }
+
+    /// Where it stands.
+    #[must_use]
+    pub fn placement(&self) -> Placement {
+        self.row.state.placement
     }
 
     /// Moves it.
@@ -98,7 +109,11 @@ impl<'a> AvatarMut<'a> {
     }
 
     /// Sets a part's own opacity, clamped to 0 to 1. It lasts, unless a pose controls the part.
-    pub fn set_part_opacity(&mut self, part: impl Key<PartId>, opacity: f32) -> Result<(), Error> {
+    pub fn set_part_opacity(
+        &mut self,
+        part: impl IdOrName<PartId>,
+        opacity: f32,
+    ) -> Result<(), Error> {
         self.row.part_opacities[part.resolve(self.model)?] = checked_opacity(opacity)?;
         Ok(())
     }
@@ -107,7 +122,7 @@ impl<'a> AvatarMut<'a> {
     /// is drawn off screen takes the colour for its whole layer instead.
     pub fn set_part_color(
         &mut self,
-        part: impl Key<PartId>,
+        part: impl IdOrName<PartId>,
         tint: Tint,
         color: Option<[f32; 3]>,
     ) -> Result<(), Error> {
@@ -119,7 +134,7 @@ impl<'a> AvatarMut<'a> {
     /// Replaces a colour of one drawable; none gives it its own again.
     pub fn set_drawable_color(
         &mut self,
-        drawable: impl Key<DrawableId>,
+        drawable: impl IdOrName<DrawableId>,
         tint: Tint,
         color: Option<[f32; 3]>,
     ) -> Result<(), Error> {
@@ -130,7 +145,7 @@ impl<'a> AvatarMut<'a> {
 
     /// Turns its head, body and eyes towards a point. `(0, 0)` is straight ahead, and 1 is as far
     /// right or up as it can turn.
-    pub fn look_at(&mut self, target: [f32; 2]) -> Result<(), Error> {
+    pub fn set_gaze(&mut self, target: [f32; 2]) -> Result<(), Error> {
         /// Far beyond any effect, and near enough that no square overflows.
         const FARTHEST: f32 = 1e6;
         Error::check_finite("gaze target", &target)?;

@@ -22,7 +22,10 @@ pub struct Event {
 pub enum EventKind {
     /// This update was the first to apply it. It is the moment to play its [sound](Motion::sound).
     Started,
-    /// It reached its own end, or that of a lap. One that is stopped or replaced never does.
+    /// It loops, and has started another lap.
+    Looped,
+    /// It does not loop, and has reached its own end, even while it was giving way to another. One
+    /// that is stopped, or fades out before then, never does.
     Finished,
     /// It passed a user event of its file, with this text.
     User(Arc<str>),

@@ -71,9 +71,12 @@ impl Expressions {
     pub(super) fn remove(&mut self, expression: &Expression) {
         self.lasting.take_if(|lasting| lasting == expression);
         if self.current() == Some(expression) {
-            // Those that it was taking over from go on fading out with it.
-            self.stack.splice(..0, self.queue.drain(..));
             self.seconds_left = None;
+            match self.lasting.take() {
+                Some(lasting) => self.set(&lasting, None),
+                // Those that it was taking over from go on fading out with it.
+                None => drop(self.stack.splice(..0, self.queue.drain(..))),
+            }
         }
         self.stack
             .iter_mut()

@@ -13,6 +13,7 @@ mod lapse;
 mod motions;
 mod outputs;
 mod parameters;
+mod play;
 mod playback;
 mod snapshot;
 mod stages;
@@ -27,7 +28,7 @@ pub use self::{
     colors::Tint,
     control::AvatarMut,
     events::{Event, EventKind},
-    motions::{Play, Priority},
+    play::{Play, Priority},
     snapshot::Snapshot,
     stages::{Stage, Timing},
     task::Task,
@@ -224,11 +225,9 @@ impl Crowd {
 
     /// Lets avatars lose detail by their importance, if they do not yet, and gives the controls of that.
     ///
-    /// Viewpoints see the scene as the plane z = 0. [`Thresholds::smooth`] starts at 128, since a
-    /// frame between two simulations still has to deform.
+    /// Viewpoints see the scene as the plane z = 0.
     pub fn enable_detail(&mut self) -> &mut Detail {
-        let thresholds = Thresholds { smooth: 128.0, ..Thresholds::default() };
-        self.environment.detail.get_or_insert_with(|| Detail::new(thresholds))
+        self.environment.detail.get_or_insert_with(|| Detail::new(Thresholds::LIVE2D))
     }
 
     /// Simulates every avatar in full again, as at first, and forgets the settings of detail.
@@ -240,6 +239,11 @@ impl Crowd {
     #[must_use]
     pub fn detail(&self) -> Option<&Detail> {
         self.environment.detail.as_ref()
+    }
+
+    /// The same, to change.
+    pub fn detail_mut(&mut self) -> Option<&mut Detail> {
+        self.environment.detail.as_mut()
     }
 
     /// The outputs, in one batch for each model.
@@ -269,7 +273,7 @@ fn new_group(model: &Model) -> (Model, Avatars) {
 }
 
 impl Workload for Model {
-    fn cost(&self) -> usize {
+    fn nanoseconds_each(&self) -> usize {
         const FIXED_NANOSECONDS: usize = 500;
         const NANOSECONDS_PER_QUAD: usize = 12;
         let geometry = &self.rig().geometry;

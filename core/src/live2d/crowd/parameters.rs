@@ -3,7 +3,7 @@
 use super::AvatarMut;
 use crate::{
     Error,
-    live2d::{Key, ParameterId, kernels::Values},
+    live2d::{IdOrName, ParameterId, kernels::Values},
 };
 
 /// Parameters. Each has a *saved* value, from which a frame starts and which motions change, and a
@@ -12,7 +12,7 @@ impl AvatarMut<'_> {
     /// Sets the saved and the live value. It lasts until a motion or another call changes it.
     pub fn set_parameter(
         &mut self,
-        parameter: impl Key<ParameterId>,
+        parameter: impl IdOrName<ParameterId>,
         value: f32,
     ) -> Result<(), Error> {
         self.blend_parameter(parameter, value, 1.0)
@@ -21,7 +21,7 @@ impl AvatarMut<'_> {
     /// Moves the saved and the live value `weight` of the way to `value`.
     pub fn blend_parameter(
         &mut self,
-        parameter: impl Key<ParameterId>,
+        parameter: impl IdOrName<ParameterId>,
         value: f32,
         weight: f32,
     ) -> Result<(), Error> {
@@ -34,7 +34,7 @@ impl AvatarMut<'_> {
     /// Adds to the saved and the live value.
     pub fn add_parameter(
         &mut self,
-        parameter: impl Key<ParameterId>,
+        parameter: impl IdOrName<ParameterId>,
         value: f32,
     ) -> Result<(), Error> {
         let parameter = self.checked(&parameter, &[value])?;
@@ -47,7 +47,7 @@ impl AvatarMut<'_> {
     /// done between [`animate`](super::Crowd::animate) and [`deform`](super::Crowd::deform).
     pub fn blend_live_parameter(
         &mut self,
-        parameter: impl Key<ParameterId>,
+        parameter: impl IdOrName<ParameterId>,
         value: f32,
         weight: f32,
     ) -> Result<(), Error> {
@@ -59,7 +59,7 @@ impl AvatarMut<'_> {
     /// Adds to the live value alone.
     pub fn add_live_parameter(
         &mut self,
-        parameter: impl Key<ParameterId>,
+        parameter: impl IdOrName<ParameterId>,
         value: f32,
     ) -> Result<(), Error> {
         let parameter = self.checked(&parameter, &[value])?;
@@ -71,7 +71,7 @@ impl AvatarMut<'_> {
     /// see [`Stage::Hold`](super::Stage::Hold).
     pub fn hold_parameter(
         &mut self,
-        parameter: impl Key<ParameterId>,
+        parameter: impl IdOrName<ParameterId>,
         value: f32,
     ) -> Result<(), Error> {
         let parameter = self.checked(&parameter, &[value])?;
@@ -84,7 +84,10 @@ impl AvatarMut<'_> {
     }
 
     /// Ends a hold. The parameter goes back to what it would be without.
-    pub fn release_parameter(&mut self, parameter: impl Key<ParameterId>) -> Result<(), Error> {
+    pub fn release_parameter(
+        &mut self,
+        parameter: impl IdOrName<ParameterId>,
+    ) -> Result<(), Error> {
         let parameter = self.checked(&parameter, &[])?;
         self.row.state.holds.retain(|&(held, _)| held != parameter);
         Ok(())
@@ -100,14 +103,20 @@ impl AvatarMut<'_> {
         self.row.restore_parameters(self.model.rig());
     }
 
-    /// Gives the model's parameters the values that they had at the spawn. Holds stay.
+    /// Gives the model's parameters the values that they had at the spawn, and undoes what
+    /// motions have done to the whole model's opacity. Holds stay.
     pub fn reset_parameters(&mut self) {
+        self.row.state.motions.forget_opacity();
         let initial = &self.model.rest().parameters[..self.model.parameters().len()];
         self.row.saved[..initial.len()].copy_from_slice(initial);
         self.row.live[..initial.len()].copy_from_slice(initial);
     }
 
-    fn checked(&self, parameter: &impl Key<ParameterId>, numbers: &[f32]) -> Result<u32, Error> {
+    fn checked(
+        &self,
+        parameter: &impl IdOrName<ParameterId>,
+        numbers: &[f32],
+    ) -> Result<u32, Error> {
         Error::check_finite("parameter value", numbers)?;
         Ok(parameter.resolve(self.model)? as u32)
     }

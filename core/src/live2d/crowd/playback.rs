@@ -82,19 +82,19 @@ impl<'a> AvatarMut<'a> {
         Ok(())
     }
 
-    /// Fades out an expression that is set or stacked.
+    /// Fades out an expression that is set or stacked. One that was set for a time gives way early.
     pub fn remove_expression(&mut self, expression: &Expression) -> Result<(), Error> {
         self.expressions(expression)?.remove(expression);
         Ok(())
     }
 
     /// Drops the expression that is set, at once. Stacked ones stay.
-    pub fn reset_expression(&mut self) {
+    pub fn unset_expression(&mut self) {
         self.row.state.expressions.reset();
     }
 
     /// Drops all expressions at once, stacked ones too.
-    pub fn clear_expressions(&mut self) {
+    pub fn reset_expressions(&mut self) {
         self.row.state.expressions = Expressions::default();
     }
 

@@ -30,7 +30,7 @@ pub enum Stage {
     /// Applies the expression that is set, then the stacked ones.
     Expression,
     /// Turns the head, the body and the eyes.
-    LookAt,
+    Gaze,
     /// Breathes and sways.
     Breath,
     /// Writes the held parameters. It runs here, so that physics feels them, and again after lip
@@ -168,15 +168,14 @@ impl Runner<'_> {
             avatar.restore_parameters(self.rig);
             avatar.state.motions.applied = false;
         }
-        for stage in [Motion, Blink, Expression, LookAt, Breath, Hold, Physics, Pose, LipSync, Hold]
-        {
+        for stage in [Motion, Blink, Expression, Gaze, Breath, Hold, Physics, Pose, LipSync, Hold] {
             match stage {
                 _ if !avatar.state.stages.contains(stage) => {}
                 Blink if avatar.state.motions.applied || !key.has_face => {}
                 LipSync if !key.has_face => _ = avatar.state.voice.advance(dt),
                 // These have no clock that ran in the skipped steps.
                 Blink | Pose => self.run(avatar, stage, lapse.seconds),
-                LookAt => self.look(avatar, lapse.steps()),
+                Gaze => self.look(avatar, lapse.steps()),
                 Physics => self.swing(avatar, dt, lapse, key),
                 _ => self.run(avatar, stage, dt),
             }
@@ -193,7 +192,7 @@ impl Runner<'_> {
             Stage::Expression => {
                 state.expressions.update(generation, dt, Some(values), &mut self.scratch.mixes)
             }
-            Stage::LookAt => self.look(avatar, (1, dt)),
+            Stage::Gaze => self.look(avatar, (1, dt)),
             Stage::Breath => {
                 state.breath_seconds += f64::from(dt);
                 breathe(effects, state.breath_seconds, values);

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Detail, SimdLevel,
-    crowd::{Bulk, Turn},
+    crowd::{Presence, Turn},
     live2d::{Instance, Model},
 };
 
@@ -87,11 +87,11 @@ impl AvatarMut<'_> {
 }
 
 /// The scene is the plane z = 0 of the world.
-fn bulk(model: &Model, instance: &Instance) -> Bulk {
+fn bulk(model: &Model, instance: &Instance) -> Presence {
     let rest = model.rest();
     let [width, height] = [instance.x_axis, instance.y_axis].map(|axis| Vec2::from(axis).length());
     let [x, y] = instance.to_scene(rest.range.center());
-    Bulk {
+    Presence {
         center: Vec3A::new(x, y, 0.0),
         radius: (Vec2::from(rest.range.size()) * Vec2::new(width, height)).length() / 2.0,
         size: (rest.stature * Vec2::new(width, height)).max_element(),

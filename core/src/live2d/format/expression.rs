@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use super::{
     Generation, Number, fade_milliseconds, fade_seconds,
-    keys::read_cubism3,
     mandatory::{IGNORED, Mandatory},
     parse_json, read_members,
+    spelling::read_cubism3,
 };
 use crate::load::{Fault, Report};
 

@@ -4,8 +4,6 @@
 //! children. An object's points are in its parent deformer's space: the unit square under a warp,
 //! offsets from the pivot under a rotation, and model units with no parent.
 
-use std::fmt::Display;
-
 use super::{Generation, moc2, moc3};
 use crate::{
     live2d::Blend,
@@ -220,8 +218,4 @@ pub(crate) fn read(
         return Err(Fault::WrongKind("a Live2D .moc3 or .moc file"));
     };
     super::moc_check::check(&moc, limits).map(|work| (moc, work))
-}
-
-pub(super) fn ensure(holds: bool, place: impl Display, problem: &str) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(Fault::invalid(place, problem)) }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, fmt::Display};
 
-use super::moc::{Axis, DeformerKind, Item, Keyed, Mesh, Moc, Object, Point, ensure};
+use super::moc::{Axis, DeformerKind, Item, Keyed, Mesh, Moc, Object, Point};
 use crate::load::{Fault, Limits};
 
 /// Gives the work of one frame.
@@ -22,7 +22,7 @@ pub(super) fn check(moc: &Moc, limits: &Limits) -> Result<u64, Fault> {
     let has_area = canvas.size.iter().all(|side| (side / canvas.pixels_per_unit).is_normal())
         && canvas.size.iter().all(|&side| side > 0.0)
         && canvas.pixels_per_unit > 0.0;
-    ensure(has_area, "canvas", "its size is not positive")?;
+    Fault::ensure(has_area, "canvas", "its size is not positive")?;
     check_parameters(moc)?;
     check_groups(moc)?;
     check_nesting(moc, limits)?;
@@ -63,19 +63,31 @@ fn check_parameters(moc: &Moc) -> Result<(), Fault> {
     for parameter in &moc.parameters {
         let span = parameter.max - parameter.min;
         let usable = span.is_finite() && (span > 0.0 || span == 0.0 && !parameter.repeats);
-        ensure(usable, format_args!("parameter {:?}", parameter.name), "its range is empty")?;
+        Fault::ensure(
+            usable,
+            format_args!("parameter {:?}", parameter.name),
+            "its range is empty",
+        )?;
     }
     let shape_axes = moc.shape_drivers.iter().map(|driver| &driver.axis);
     for Axis { parameter, keys } in moc.axes.iter().chain(shape_axes) {
         let name = parameter.map_or("", |parameter| &moc.parameters[parameter].name);
         let rising = !keys.is_empty() && keys.is_sorted_by(|a, b| a < b);
-        ensure(rising, format_args!("parameter {name:?}"), "its keys are missing or do not rise")?;
+        Fault::ensure(
+            rising,
+            format_args!("parameter {name:?}"),
+            "its keys are missing or do not rise",
+        )?;
     }
     for (index, driver) in moc.shape_drivers.iter().enumerate() {
         let place = format_args!("blend shape {index}");
-        ensure(driver.base_key < driver.axis.keys.len(), place, "its base key does not exist")?;
+        Fault::ensure(
+            driver.base_key < driver.axis.keys.len(),
+            place,
+            "its base key does not exist",
+        )?;
         let sorted = driver.limits.iter().all(|limit| limit.keys.is_sorted());
-        ensure(sorted, place, "the keys of a limit fall")?;
+        Fault::ensure(sorted, place, "the keys of a limit fall")?;
     }
     Ok(())
 }
@@ -86,12 +98,12 @@ fn check_groups(moc: &Moc) -> Result<(), Fault> {
     let mut group_uses: Vec<usize> = (0..moc.groups.len()).map(|i| usize::from(i == 0)).collect();
     for (index, outer) in moc.groups.iter().enumerate() {
         let place = format_args!("draw group {index}");
-        ensure(outer.order_range.is_sorted(), place, "its range of orders is empty")?;
+        Fault::ensure(outer.order_range.is_sorted(), place, "its range of orders is empty")?;
         for item in &outer.items {
             match *item {
                 Item::Mesh(mesh) => mesh_uses[mesh] += 1,
                 Item::Part { part, group } => {
-                    ensure(group > index, place, "it holds itself or an earlier group")?;
+                    Fault::ensure(group > index, place, "it holds itself or an earlier group")?;
                     group_uses[group] += 1;
                     if let Some(offscreen) = moc.parts[part].offscreen {
                         offscreen_uses[offscreen] += 1;
@@ -101,7 +113,11 @@ fn check_groups(moc: &Moc) -> Result<(), Fault> {
         }
     }
     let once = [mesh_uses, offscreen_uses, group_uses].iter().flatten().all(|&uses| uses == 1);
-    ensure(once, "draw groups", "a mesh, group or off-screen part is not listed exactly once")
+    Fault::ensure(
+        once,
+        "draw groups",
+        "a mesh, group or off-screen part is not listed exactly once",
+    )
 }
 
 /// Checks the sizes of keyforms, and counts the most values that a frame can blend.
@@ -122,7 +138,7 @@ impl Objects<'_> {
             let place = format_args!("deformer {:?}", deformer.object.name);
             match &deformer.kind {
                 DeformerKind::Warp { cells, grid, .. } => {
-                    ensure(!cells.contains(&0), place, "its grid has no cells")?;
+                    Fault::ensure(!cells.contains(&0), place, "its grid has no cells")?;
                     self.points(grid, (cells[0] + 1).saturating_mul(cells[1] + 1), place)?;
                 }
                 DeformerKind::Rotation { pivot, .. } => self.keyed(pivot, 1, place)?,
@@ -137,16 +153,20 @@ impl Objects<'_> {
             let exist = |[a, b]: &[(u16, f32); 2]| {
                 usize::from(a.0) < sizes[0] && usize::from(b.0) < sizes[1]
             };
-            ensure(glue.pairs.iter().all(exist), place, "it names a vertex that does not exist")?;
+            Fault::ensure(
+                glue.pairs.iter().all(exist),
+                place,
+                "it names a vertex that does not exist",
+            )?;
         }
         for (index, offscreen) in moc.offscreens.iter().enumerate() {
             let place = format_args!("off-screen group {index}");
             self.keyed(&offscreen.tint, 1, place)?;
             let owned = moc.parts[offscreen.part].offscreen == Some(index);
-            ensure(owned, place, "its part does not own it")?;
+            Fault::ensure(owned, place, "its part does not own it")?;
         }
         let owners = moc.parts.iter().filter(|part| part.offscreen.is_some()).count();
-        ensure(owners == moc.offscreens.len(), "parts", "two share an off-screen group")
+        Fault::ensure(owners == moc.offscreens.len(), "parts", "two share an off-screen group")
     }
 
     fn object(&mut self, kind: &str, object: &Object) -> Result<(), Fault> {
@@ -156,10 +176,14 @@ impl Objects<'_> {
     fn mesh(&mut self, mesh: &Mesh) -> Result<(), Fault> {
         self.object("mesh", &mesh.object)?;
         let (place, count) = (format_args!("mesh {:?}", mesh.object.name), mesh.uvs.len());
-        ensure(count <= 1 << u16::BITS, place, "it has more than 65,536 vertices")?;
-        ensure(mesh.indices.len().is_multiple_of(3), place, "its last triangle is incomplete")?;
+        Fault::ensure(count <= 1 << u16::BITS, place, "it has more than 65,536 vertices")?;
+        Fault::ensure(
+            mesh.indices.len().is_multiple_of(3),
+            place,
+            "its last triangle is incomplete",
+        )?;
         let exist = mesh.indices.iter().all(|&index| usize::from(index) < count);
-        ensure(exist, place, "a triangle names a vertex that does not exist")?;
+        Fault::ensure(exist, place, "a triangle names a vertex that does not exist")?;
         self.points(&mesh.vertices, count, place)
     }
 
@@ -171,7 +195,7 @@ impl Objects<'_> {
     ) -> Result<(), Fault> {
         let deltas = keyed.shapes.iter().flat_map(|shape| &shape.deltas);
         let complete = keyed.forms.iter().chain(deltas).all(|points| points.len() == count);
-        ensure(complete, &place, "a keyform has the wrong number of points")?;
+        Fault::ensure(complete, &place, "a keyform has the wrong number of points")?;
         self.keyed(keyed, count, place)
     }
 
@@ -197,7 +221,7 @@ impl Objects<'_> {
                 .shapes
                 .iter()
                 .all(|shape| shape.deltas.len() == moc.shape_drivers[shape.driver].axis.keys.len());
-        ensure(matches_keys, place, "the number of its keyforms does not match its keys")?;
+        Fault::ensure(matches_keys, place, "the number of its keyforms does not match its keys")?;
         let corners: usize = key_counts.map(|count| count.min(2)).product();
         let terms = (corners + 2 * keyed.shapes.len()) as u64;
         self.work = self.work.saturating_add(terms.saturating_mul(size as u64));

@@ -1,8 +1,8 @@
 //! Every Live2D file, parsed and checked. Cubism 2 files are lowered into the same plain data as
 //! their successors, and each reader tells the generations apart by content.
 
+mod blend;
 pub(super) mod expression;
-mod keys;
 pub(super) mod labels;
 mod mandatory;
 pub(super) mod moc;
@@ -14,7 +14,9 @@ mod mtn;
 pub(super) mod physics;
 pub(super) mod pose;
 pub(super) mod settings;
+mod spelling;
 
+pub use blend::{AlphaBlend, Blend, ColorBlend};
 use mandatory::{Mandatory, warn_of_missing};
 use serde::{
     Deserialize, Deserializer,

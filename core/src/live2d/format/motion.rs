@@ -4,9 +4,9 @@ use serde::Deserialize;
 
 use super::{
     Generation, Number, fade_seconds,
-    keys::read_cubism3,
     mandatory::{Mandatory, ZERO},
     mtn, parse_json,
+    spelling::read_cubism3,
 };
 use crate::load::{Fault, Report, text};
 

@@ -4,9 +4,9 @@ use serde::Deserialize;
 
 use super::{
     Generation, Number,
-    keys::read_cubism3,
     mandatory::{IGNORED, Mandatory, ZERO},
     parse_json, read_members,
+    spelling::read_cubism3,
 };
 use crate::load::{Fault, Report};
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{
-    Generation, Names, Number, fade_milliseconds, fade_seconds, keys::read_cubism3, moc, parse_json,
+    Generation, Names, Number, fade_milliseconds, fade_seconds, moc, parse_json,
+    spelling::read_cubism3,
 };
 use crate::load::{Fault, Report, json};
 
@@ -98,7 +99,7 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Settings, Fault>
         Some(Generation::Cubism2) => json::read::<Cubism2>(value, "", report)?.lower(report),
         None => return Err(Fault::WrongKind(KIND)),
     };
-    moc::ensure(!settings.moc.is_empty(), "top level", "no moc file is named")?;
+    Fault::ensure(!settings.moc.is_empty(), "top level", "no moc file is named")?;
     settings.check(report)?;
     Ok(settings)
 }
@@ -122,7 +123,7 @@ impl Settings {
         report.limits().check_animations("the number of motions", motions)?;
         report.limits().check_animations("the number of expressions", self.expressions.len())?;
         let short = self.motions.keys().all(|name| name.len() <= MOST_NAME_BYTES);
-        moc::ensure(short, "motions", "the name of a group is too long")?;
+        Fault::ensure(short, "motions", "the name of a group is too long")?;
         for (name, members) in [("EyeBlink", &mut self.eyes), ("LipSync", &mut self.mouths)] {
             if members.len() > MOST_MEMBERS {
                 report.warn(

@@ -1,25 +1,14 @@
-//! The maths of a frame, one stage to a file: functions from rig tables and one avatar's slices to
+//! The maths of a frame, one stage to a module: functions from rig tables and one avatar's slices to
 //! more of its slices.
 
-mod appearance;
-mod blend;
 pub(super) mod chains;
 pub(super) mod deform;
 pub(super) mod effects;
 pub(super) mod expression;
 pub(super) mod hit;
-mod lookahead;
-mod meshes;
 pub(super) mod motion;
-mod needs;
-mod order;
 pub(super) mod pendulum;
 pub(super) mod pose;
-mod quads;
-mod rotations;
-mod tracks;
-mod warp;
-mod weights;
 
 use super::rig::parameters::Range;
 

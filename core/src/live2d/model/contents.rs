@@ -186,5 +186,5 @@ pub(super) fn layout(layout: &Layout, canvas: &Canvas, generation: Generation) -
     } else {
         [left.unwrap_or(0.0), top.unwrap_or(0.0)]
     };
-    Some(Placement::at(offset).scaled(scale)).filter(|p| p.check().is_ok()).unwrap_or_default()
+    Some(Placement::at(offset).with_scale(scale)).filter(|p| p.check().is_ok()).unwrap_or_default()
 }

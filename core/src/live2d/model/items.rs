@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use super::Model;
 use crate::{
-    Error,
     id::model_item_id,
     live2d::{Blend, Bounds},
 };
 
 model_item_id!(
-    /// A parameter of one model.
+    /// A parameter of one model. The index of a pose's [switch](super::Model::parameter) lies past
+    /// the list of parameters.
     ParameterId,
     "parameter"
 );
@@ -24,38 +23,6 @@ model_item_id!(
     DrawableId,
     "drawable"
 );
-
-/// Names a parameter, a part or a drawable: by its id, or by its name at the cost of a look-up.
-pub trait Key<Id>: sealed::Resolve<Id> {}
-
-mod sealed {
-    pub trait Resolve<Id> {
-        fn resolve(&self, model: &super::Model) -> Result<usize, crate::Error>;
-    }
-}
-
-macro_rules! keys {
-    ($($id:ty, $find:ident, $kind:literal;)*) => {$(
-        impl Key<$id> for $id {}
-        impl sealed::Resolve<$id> for $id {
-            fn resolve(&self, model: &Model) -> Result<usize, Error> {
-                self.index_in(model.id())
-            }
-        }
-
-        impl<T: AsRef<str> + ?Sized> Key<$id> for &T {}
-        impl<T: AsRef<str> + ?Sized> sealed::Resolve<$id> for &T {
-            fn resolve(&self, model: &Model) -> Result<usize, Error> {
-                model.$find(self.as_ref()).map(<$id>::index).ok_or(Error::Missing($kind))
-            }
-        }
-    )*};
-}
-keys! {
-    ParameterId, parameter, "parameter";
-    PartId, part, "part";
-    DrawableId, drawable, "drawable";
-}
 
 /// The page on which the model was made.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -49,7 +49,7 @@ impl Animations {
         let (motions, expressions): (Vec<_>, _) =
             found.into_iter().partition(|path| is_motion(path));
         self.unlisted = [&motions, &expressions]
-            .map(|paths| paths.iter().map(|path| loader.files.name(path)).collect());
+            .map(|paths| paths.iter().map(|path| loader.files.address_of_unread(path)).collect());
         if !loader.options.load_unlisted {
             return Ok(());
         }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod contents;
+mod id_or_name;
 mod items;
 mod listed;
 mod load;
@@ -13,8 +14,9 @@ use std::{collections::HashMap, fmt, sync::Arc};
 
 pub use self::{
     animation::{Expression, Motion, MotionGroup},
+    id_or_name::IdOrName,
     items::{
-        Canvas, Drawable, DrawableId, HitArea, Key, Mask, Offscreen, Parameter, ParameterGroup,
+        Canvas, Drawable, DrawableId, HitArea, Mask, Offscreen, Parameter, ParameterGroup,
         ParameterId, Part, PartId,
     },
     options::LoadOptions,
@@ -50,6 +52,7 @@ struct ModelData {
     warnings: Vec<Warning>,
     /// As it was loaded, for the files that are added later.
     strict: bool,
+    root: crate::Root,
     limits: Limits,
 }
 

@@ -13,7 +13,7 @@ use crate::{
         format::{expression, moc, motion},
         rig::expression::Changes,
     },
-    load::{Family, Fault, Input, Limits, LoadError, Report, Root, Source, Wanted, Warning},
+    load::{Family, Fault, Input, Limits, LoadError, Report, Source, Wanted, Warning},
 };
 
 /// Loading. A model is named by its settings file, a `model3.json` or Cubism 2's `model.json`,
@@ -84,7 +84,8 @@ impl Model {
         Ok(Report::new(name, limits).in_file(name, read)?.0.generation)
     }
 
-    /// Loads a `motion3.json` or `.mtn` that the settings need not list.
+    /// Loads a `motion3.json` or `.mtn` that the settings need not list, under the model's own
+    /// [options](LoadOptions).
     ///
     /// # Errors
     /// If the file is missing or unusable.
@@ -100,6 +101,14 @@ impl Model {
         self.add_motion(Input::Bytes { name, bytes })
     }
 
+    /// The same from the file at `path` in a source.
+    ///
+    /// # Errors
+    /// If it is missing or unusable.
+    pub fn motion_from_source(&self, source: &dyn Source, path: &str) -> Result<Motion, LoadError> {
+        self.add_motion(Input::Source { source, path })
+    }
+
     fn add_motion(&self, input: Input<'_>) -> Result<Motion, LoadError> {
         let (name, motion, warnings) = self.read_added(input, motion::read)?;
         let mut data = MotionData::new(self.id(), self.rig(), name, &motion);
@@ -107,7 +116,8 @@ impl Model {
         Ok(Motion(Arc::new(data)))
     }
 
-    /// Loads an `exp3.json` or `exp.json` that the settings need not list.
+    /// Loads an `exp3.json` or `exp.json` that the settings need not list, under the model's own
+    /// [options](LoadOptions).
     ///
     /// # Errors
     /// If the file is missing or unusable.
@@ -123,6 +133,18 @@ impl Model {
         self.add_expression(Input::Bytes { name, bytes })
     }
 
+    /// The same from the file at `path` in a source.
+    ///
+    /// # Errors
+    /// If it is missing or unusable.
+    pub fn expression_from_source(
+        &self,
+        source: &dyn Source,
+        path: &str,
+    ) -> Result<Expression, LoadError> {
+        self.add_expression(Input::Source { source, path })
+    }
+
     fn add_expression(&self, input: Input<'_>) -> Result<Expression, LoadError> {
         let (name, expression, warnings) = self.read_added(input, expression::read)?;
         let changes = Changes::new(&expression, &self.rig().parameters);
@@ -134,8 +156,8 @@ impl Model {
         input: Input<'_>,
         read: fn(&[u8], &mut Report) -> Result<T, Fault>,
     ) -> Result<(String, T, Vec<Warning>), LoadError> {
-        input.open(Wanted::File, &Root::default(), &self.0.limits, |file| {
-            let mut report = Report::new(file.name, &self.0.limits);
+        input.open(Wanted::File, &self.0.root, &self.0.limits, |file| {
+            let mut report = file.files.report(file.name);
             let read = report.in_file(file.name, |report| read(file.bytes, report))?;
             Ok((file.name.into(), read, report.finish(self.0.strict)?))
         })

@@ -74,7 +74,9 @@ impl Rest {
             part_opacities: &rest.part_opacities,
             repaint: true,
         };
-        let (simd, space) = (SimdLevel::default(), &mut DeformSpace::default());
+        // Crowds of every level start from it, so it must not depend on the CPU.
+        let (simd, space) =
+            (SimdLevel::available().last().unwrap_or_default(), &mut DeformSpace::default());
         deform(simd, &rig.geometry, causes, outputs, space);
         rest.measure(canvas(moc).bounds);
         rest

@@ -99,13 +99,8 @@ impl Physics {
         let mut physics = Self::default();
         match file {
             file::Physics::Chains(file) => {
-                let particles =
-                    file.physics_settings.iter().map(|chain| chain.vertices.len() as u64);
-                Fault::check_limit(
-                    "the number of particles",
-                    particles.sum(),
-                    limits.objects.into(),
-                )?;
+                let particles = file.physics_settings.iter().map(|chain| chain.vertices.len());
+                limits.check_count("the number of particles", particles.sum())?;
                 let rate = Some(rate.unwrap_or(file.meta.fps.0)).filter(|&rate| rate > 1e-3);
                 physics.chains.step = rate.map(|rate| rate.min(MOST_STEPS_PER_SECOND).recip());
                 physics.chains.push_all(&file.physics_settings, parameters, report);

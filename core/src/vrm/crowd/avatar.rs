@@ -5,15 +5,15 @@ use glam::{Affine3A, Vec3, Vec3A};
 
 use super::{
     Batch, Bounds, HumanoidPose, Instance, Playback,
-    state::{Avatars, State, turn_rotation, turn_vector},
+    state::{Avatars, State},
 };
 use crate::{
     AvatarId, Error,
-    lanes::LANES,
+    lanes::{LANES, from_rows, to_rows, try_inverse},
     vrm::{
         Bone, ExpressionId, MaterialValues, Matrix, Model, Placement, SpringSettings, Transform,
         kernels::{bounds, gaze, turn_between},
-        rig::{NodeRig, ROOT_SLOT, from_rows, to_rows, try_inverse},
+        rig::{NodeRig, ROOT_SLOT},
     },
 };
 
@@ -67,6 +67,12 @@ impl<'a> Avatar<'a> {
         self.batch.model()
     }
 
+    /// The batch that it is in.
+    #[must_use]
+    pub fn batch(&self) -> Batch<'a> {
+        self.batch
+    }
+
     /// Its row in its model's batch. A despawn can change that.
     #[must_use]
     pub fn row(&self) -> usize {
@@ -83,6 +89,18 @@ impl<'a> Avatar<'a> {
     #[must_use]
     pub fn placement(&self) -> Placement {
         self.state().placement
+    }
+
+    /// Whether it is to be drawn. One that [sleeps](crate::Detail) is not.
+    #[must_use]
+    pub fn is_visible(&self) -> bool {
+        self.instance().is_visible()
+    }
+
+    /// Whether a recording still moves its mouth.
+    #[must_use]
+    pub fn is_speaking(&self) -> bool {
+        self.state().extras.as_ref().is_some_and(|extras| extras.life.is_speaking())
     }
 
     /// The frames from one simulation of it to the next: 1 at full [detail](crate::Detail). There are
@@ -187,7 +205,7 @@ impl<'a> Avatar<'a> {
         let node = self.node(self.model().bone_node(bone).ok_or(Error::Missing("bone"))?)?;
         let [parent, own] =
             [node.parent_slot, node.slot].map(|slot| &self.palette()[usize::from(slot)]);
-        Ok(turn_rotation(self.model().rig(), turn_between(parent, own)).into())
+        Ok(self.model().rig().flip_rotation(turn_between(parent, own)).into())
     }
 
     /// The pose that it shows. Bones that the model lacks are at rest.
@@ -204,7 +222,7 @@ impl<'a> Avatar<'a> {
             let NodeRig { slot, frame, .. } = rig.nodes[hips];
             let position =
                 (to_model * self.deformation(slot)).transform_point3a(frame.origin.into());
-            pose.hips_offset = turn_vector(rig, position - rig.body.hips).into();
+            pose.hips_offset = rig.flip_vector(position - rig.body.hips).into();
         }
         pose
     }
@@ -242,10 +260,10 @@ impl<'a> Avatar<'a> {
         let mut pose = HumanoidPose::default();
         for &bone in Bone::ALL {
             pose[bone] =
-                turn_rotation(rig, rows[bone as usize / LANES].get(bone as usize % LANES)).into();
+                rig.flip_rotation(rows[bone as usize / LANES].get(bone as usize % LANES)).into();
         }
         let offset = rig.body.to_hips_offset.inverse_or_zero() * self.state().hips_offset;
-        pose.hips_offset = turn_vector(rig, offset).into();
+        pose.hips_offset = rig.flip_vector(offset).into();
         pose
     }
 

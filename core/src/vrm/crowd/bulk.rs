@@ -102,6 +102,31 @@ impl Crowd {
         self.set_each(avatars, importances, check, |avatar, &value| avatar.set_importance(value))
     }
 
+    /// [`AvatarMut::set_visible`] for each avatar.
+    ///
+    /// # Errors
+    /// As for [`set_placements`](Self::set_placements).
+    pub fn set_visibilities(
+        &mut self,
+        avatars: &[AvatarId],
+        visible: &[bool],
+    ) -> Result<(), Error> {
+        self.roster.check_each(avatars, visible, |_, _| Ok(()))?;
+        for (&id, &visible) in avatars.iter().zip(visible) {
+            self.avatar_mut(id)?.set_visible(visible);
+        }
+        Ok(())
+    }
+
+    /// [`AvatarMut::set_tint`] for each avatar.
+    ///
+    /// # Errors
+    /// As for [`set_placements`](Self::set_placements).
+    pub fn set_tints(&mut self, avatars: &[AvatarId], tints: &[[f32; 4]]) -> Result<(), Error> {
+        let check = |_: &Model, tint: &[f32; 4]| Error::check_finite("tint", tint);
+        self.set_each(avatars, tints, check, |avatar, &tint| avatar.set_tint(tint))
+    }
+
     fn set_each<T>(
         &mut self,
         avatars: &[AvatarId],
@@ -109,11 +134,7 @@ impl Crowd {
         check: impl Fn(&Model, &T) -> Result<(), Error>,
         set: impl Fn(&mut AvatarMut<'_>, &T) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        Error::check_length(avatars.len(), values.len())?;
-        avatars
-            .iter()
-            .zip(values)
-            .try_for_each(|(&id, value)| check(&self.roster.find(id)?.0.model, value))?;
+        self.roster.check_each(avatars, values, check)?;
         avatars
             .iter()
             .zip(values)

@@ -44,6 +44,10 @@ impl Life {
         self.speech = None;
     }
 
+    pub(super) fn is_speaking(&self) -> bool {
+        self.speech.as_ref().is_some_and(|speech| !speech.cursor.is_used_up())
+    }
+
     /// A recording that is used up stays, silent: freeing one is no work for a frame.
     pub(super) fn advance(&mut self, dt: f32) {
         if let Some(speech) = self.speech.as_mut().filter(|_| dt > 0.0) {

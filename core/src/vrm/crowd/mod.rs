@@ -4,35 +4,40 @@ mod avatar;
 mod batch;
 mod bulk;
 mod control;
-mod frame;
+mod events;
 mod humanoid_pose;
+mod layers;
 mod life;
 mod momentum;
 mod options;
+mod play;
 mod playback;
 mod profile;
 mod snapshot;
 mod state;
+mod step;
 mod task;
 
 use glam::Vec3;
 
 pub use self::{
     avatar::{Avatar, Sight},
-    batch::{Batch, Bounds, Instance},
+    batch::Batch,
     control::AvatarMut,
+    events::{Event, EventKind},
     humanoid_pose::HumanoidPose,
-    options::{BoneMask, Gaze, Play, Reach, SpringOptions},
-    playback::{Event, Playback},
-    profile::{Kernel, Profile},
+    options::{Gaze, Reach, SpringOptions},
+    play::{BoneMask, Play},
+    playback::Playback,
+    profile::Profile,
     snapshot::Snapshot,
     task::Task,
 };
 use self::{
-    frame::{Environment, Job, Scratch, Times},
     state::{Avatars, State},
+    step::{Environment, Job, Scratch, Times},
 };
-use super::{Collider, Model, Placement};
+use super::{Bounds, Collider, Instance, Model, Placement};
 use crate::{
     AvatarId, Detail, Error, SimdLevel, Thresholds,
     crowd::{Roster, Workers, Workload},
@@ -102,7 +107,7 @@ impl Crowd {
     pub fn spawn(&mut self, model: &Model, placement: Placement) -> Result<AvatarId, Error> {
         let state = State::new(placement.checked()?, self.roster.spawns());
         let (id, group, row) = self.roster.insert(model.id(), self.new_group(model), state);
-        frame::start(
+        step::start(
             model.rig(),
             &mut group.arena.row_mut(row),
             &self.environment,
@@ -210,7 +215,7 @@ impl Crowd {
     pub fn enable_detail(&mut self) -> &mut Detail {
         self.environment.detail.get_or_insert_with(|| {
             set_has_detail(&mut self.roster, true);
-            Detail::new(Thresholds::default())
+            Detail::new(Thresholds::VRM)
         })
     }
 
@@ -227,6 +232,11 @@ impl Crowd {
         self.environment.detail.as_ref()
     }
 
+    /// The same, to change.
+    pub fn detail_mut(&mut self) -> Option<&mut Detail> {
+        self.environment.detail.as_mut()
+    }
+
     /// The outputs, one batch per model.
     pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
         self.roster.groups().map(|group| Batch::new(group, self.simd()))
@@ -235,9 +245,9 @@ impl Crowd {
     /// Takes what has happened since the last call. Repeats of one event count once.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.roster.arenas_mut().flat_map(|(arena, ids)| {
-            let fresh =
-                arena.news.all_mut().iter_mut().zip(ids).filter(|(news, _)| !news.is_empty());
-            fresh.flat_map(|(news, &avatar)| std::mem::take(news).events(avatar))
+            let rows = arena.news.all_mut().iter_mut().zip(ids);
+            rows.filter(|(news, _)| !news.is_empty())
+                .flat_map(|(news, &avatar)| std::iter::from_fn(move || news.pop(avatar)))
         })
     }
 
@@ -265,8 +275,10 @@ impl Crowd {
     }
 
     /// Starts or stops timing each kernel. That reads the clock about ten times per avatar and frame.
+    /// In a browser, where the standard library has no clock, it does nothing.
     pub fn set_profiling(&mut self, on: bool) {
-        self.environment.is_profiling = on;
+        self.environment.is_profiling =
+            on && !cfg!(all(target_family = "wasm", target_os = "unknown"));
     }
 
     /// Takes the time that the kernels have used since the last call, summed over all threads.
@@ -283,7 +295,7 @@ fn run(
 ) {
     workers.run(roster, |model, run, scratch| {
         let mut control = control;
-        frame::advance(model, run, job, control.as_mut().map(|control| control as _), scratch);
+        step::advance(model, run, job, control.as_mut().map(|control| control as _), scratch);
     });
 }
 
@@ -300,7 +312,7 @@ impl std::fmt::Debug for Crowd {
 }
 
 impl Workload for Model {
-    fn cost(&self) -> usize {
+    fn nanoseconds_each(&self) -> usize {
         let rig = self.rig();
         400 + 6 * rig.skeleton.links.len()
             + 120 * rig.springs.rows.len()

@@ -3,9 +3,8 @@
 use std::time::{Duration, Instant};
 
 /// A kernel of the frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kernel {
+#[derive(Clone, Copy)]
+pub(super) enum Kernel {
     /// The host's own closure in [`update_with`](super::Crowd::update_with).
     Control,
     /// Importance, the choice of a detail level, and the clocks of avatars that are not simulated.
@@ -30,32 +29,29 @@ pub enum Kernel {
     Blending,
 }
 
-impl Kernel {
-    /// Every kernel.
-    pub const ALL: &[Self] = &[
-        Self::Control,
-        Self::Schedule,
-        Self::Sampling,
-        Self::Limbs,
-        Self::Hierarchy,
-        Self::Gaze,
-        Self::Constraints,
-        Self::Colliders,
-        Self::Springs,
-        Self::Expressions,
-        Self::Blending,
-    ];
-}
+const NAMES: [&str; Kernel::Blending as usize + 1] = [
+    "control",
+    "schedule",
+    "sampling",
+    "limbs",
+    "hierarchy",
+    "gaze",
+    "constraints",
+    "colliders",
+    "springs",
+    "expressions",
+    "blending",
+];
 
 /// The time that each kernel has used.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Profile([Duration; Kernel::ALL.len()]);
+pub struct Profile([Duration; NAMES.len()]);
 
 impl Profile {
-    /// A kernel's time. It includes one reading of the clock for each time that the kernel ran.
-    #[must_use]
-    pub fn time(&self, kernel: Kernel) -> Duration {
-        self.0[kernel as usize]
+    /// Each kernel's name, such as `springs`, and its time, with one reading of the clock for each time
+    /// that it ran. The names follow the implementation, and may change.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+        NAMES.into_iter().zip(self.0)
     }
 
     pub(super) fn plus(self, other: &Self) -> Self {

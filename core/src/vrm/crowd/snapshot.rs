@@ -1,6 +1,6 @@
 //! Going back in time.
 
-use super::{Crowd, frame::Environment, state::Avatars};
+use super::{Crowd, state::Avatars, step::Environment};
 use crate::{crowd::Roster, vrm::Model};
 
 /// All that a crowd was at one moment. It shares the models and the clips, and copies the rest.

@@ -2,21 +2,16 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, Quat, Vec3A};
+use glam::{Affine3A, Vec3A};
 
-use super::{
-    Gaze, Instance, Reach,
-    life::Life,
-    momentum::Momentum,
-    playback::{Layers, News},
-};
+use super::{Gaze, Instance, Reach, events::News, layers::Layers, life::Life, momentum::Momentum};
 use crate::{
     crowd::{Column, Pace, arena},
     lanes::{Lanes, QuatLanes, Vec3Lanes},
     vrm::{
         MaterialValues, Matrix, Placement, SpringSettings,
         kernels::springs::Tails,
-        rig::{BONE_ROWS, Forces, HALF_TURN, Rig},
+        rig::{BONE_ROWS, Forces, Rig},
     },
 };
 
@@ -185,14 +180,4 @@ pub(super) fn root_matrix(rig: &Rig, placement: Placement) -> Affine3A {
         (root.x_axis, root.z_axis) = (-root.x_axis, -root.z_axis);
     }
     root
-}
-
-/// Between the axes that the host uses and model space. It is its own inverse.
-pub(super) fn turn_rotation(rig: &Rig, rotation: Quat) -> Quat {
-    if rig.faces_back { HALF_TURN * rotation * HALF_TURN.conjugate() } else { rotation }
-}
-
-/// As [`turn_rotation`], for a vector.
-pub(super) fn turn_vector(rig: &Rig, vector: Vec3A) -> Vec3A {
-    if rig.faces_back { HALF_TURN * vector } else { vector }
 }

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 
 use super::{
     AvatarMut, Crowd,
-    frame::{self, Control, Job, Scratch, Times},
     state::Avatars,
+    step::{self, Control, Job, Scratch, Times},
 };
 use crate::{Error, crowd::Share, vrm::Model};
 
@@ -52,7 +52,7 @@ impl Task<'_> {
     fn advance(self, mut control: Option<Control<'_>>) {
         self.share.for_each(|model, run| {
             let control = control.as_mut().map(|control| &mut **control as Control<'_>);
-            frame::advance(model, run, self.job, control, self.scratch);
+            step::advance(model, run, self.job, control, self.scratch);
         });
     }
 }

@@ -16,7 +16,7 @@ use crate::{
 /// A model's file as plain data, with 0.x already in the terms of 1.0.
 ///
 /// A [`Model`](crate::vrm::Model) never changes. To change one, edit a clone of its document and
-/// [build](crate::vrm::Model::new) another; the clone shares meshes and images. Building checks every
+/// [build](crate::vrm::Model::from_document) another; the clone shares meshes and images. Building checks every
 /// reference again, so no edit can do harm.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -39,6 +39,8 @@ pub struct Document {
     pub first_person: v1::FirstPerson,
     /// The springs and their colliders.
     pub spring_bone: SpringBone,
+    /// The material of the primitives that name none, once a model has been built.
+    pub(crate) default_material: Option<usize>,
     pub(crate) assets: Arc<Assets>,
 }
 
@@ -86,7 +88,15 @@ impl Document {
     ///
     /// # Errors
     /// If it is unreadable, of another kind, over a limit, or so damaged that nothing can be shown.
-    pub fn open(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::open_with(path, &LoadOptions::default())
+    }
+
+    /// As [`open`](Self::open), with options.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn open_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
         Self::load(Input::File(path.as_ref()), options)
     }
 
@@ -163,6 +173,7 @@ impl Document {
             look_at: vrm.look_at,
             first_person: vrm.first_person.unwrap_or_default(),
             spring_bone: gltf.extension("VRMC_springBone", report)?.unwrap_or_default(),
+            default_material: None,
             assets: Arc::new(assets),
         };
         if let Some(old) = old {

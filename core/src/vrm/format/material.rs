@@ -131,6 +131,21 @@ impl Material {
         Some([red, green, blue, 1.0])
     }
 
+    /// Every number that shades it, apart from those of its textures.
+    pub(crate) fn numbers(&self) -> Vec<f32> {
+        let mut numbers =
+            [&self.base_color[..], &self.emissive, &[self.emissive_strength]].concat();
+        if let AlphaMode::Mask { cutoff } = self.alpha_mode {
+            numbers.push(cutoff);
+        }
+        match &self.shading {
+            Shading::MToon(mtoon) => numbers.extend(mtoon.numbers()),
+            Shading::Pbr { metallic, roughness, .. } => numbers.extend([metallic, roughness]),
+            Shading::Unlit => {}
+        }
+        numbers
+    }
+
     /// Removes the textures that `keep` refuses.
     pub(crate) fn retain_textures(&mut self, mut keep: impl FnMut(&TextureInfo) -> bool) {
         let mut slots = vec![

@@ -8,7 +8,7 @@ use super::{
     schema::{v0, v1},
 };
 use crate::{
-    Family, Fault, Image, LoadError,
+    Family, Fault, Image, LoadError, Source,
     load::{Input, Report, Wanted},
 };
 
@@ -55,7 +55,15 @@ impl Preview {
     ///
     /// # Errors
     /// If it is unreadable, or not VRM.
-    pub fn open(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::open_with(path, &LoadOptions::default())
+    }
+
+    /// As [`open`](Self::open), with options.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn open_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
         Self::load(Input::File(path.as_ref()), options)
     }
 
@@ -65,6 +73,18 @@ impl Preview {
     /// If they are not VRM.
     pub fn from_bytes(name: &str, bytes: &[u8], options: &LoadOptions) -> Result<Self, LoadError> {
         Self::load(Input::Bytes { name, bytes }, options)
+    }
+
+    /// Reads the file at `path` in a source.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_source(
+        source: &dyn Source,
+        path: &str,
+        options: &LoadOptions,
+    ) -> Result<Self, LoadError> {
+        Self::load(Input::Source { source, path }, options)
     }
 
     fn load(input: Input<'_>, options: &LoadOptions) -> Result<Self, LoadError> {

@@ -9,26 +9,29 @@ mod material;
 mod meta;
 mod migrate;
 mod motion;
+mod node;
 mod options;
 pub mod schema;
+mod springs;
+mod texture;
 mod transform;
 
 pub use self::{
     bone::Bone,
-    check::{Collider, SpringJoint, SpringSettings},
     document::{Document, OverrideGroups},
-    gltf::{Filter, Node, Sampler, Texture, Wrap},
     material::{AlphaMode, BlendQueue, Material, Shading},
     meta::{Meta, Preview},
+    node::Node,
     options::LoadOptions,
+    springs::{Collider, NodeCollider, SpringJoint, SpringSettings},
+    texture::{Filter, Sampler, Texture, Wrap},
     transform::{Placement, Transform},
 };
 pub(crate) use self::{
     bone::BoneMap,
     check::{Checked, ConstraintKind},
-    gltf::{Animation, Mesh, MorphDelta, Property, Skin, Track, VertexSet},
+    gltf::{Animation, Interpolation, Mesh, MorphDelta, Property, Skin, Track, VertexSet},
     hierarchy::Hierarchy,
     motion::Motion,
     transform::checked_rotation,
 };
-pub(crate) use crate::load::Budget;

@@ -7,9 +7,9 @@ use fearless_simd::{f32x4, f32x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Affine3A;
 
-use crate::vrm::{
-    Matrix,
-    rig::{ROOT_SLOT, from_rows, to_rows, try_inverse},
+use crate::{
+    lanes::{from_rows, to_rows, try_inverse},
+    vrm::{Matrix, rig::ROOT_SLOT},
 };
 
 /// Carries both palettes to `root`, and takes the shown one `share` of the way to the key's.

@@ -5,11 +5,8 @@ use fearless_simd_macros::simd;
 use glam::{Vec3, Vec3A};
 
 use crate::{
-    lanes::{Affine3x8, Mat3x8, Vec3x8},
-    vrm::{
-        Matrix,
-        rig::{Extents, from_rows},
-    },
+    lanes::{Affine3x8, Mat3x8, Vec3x8, from_rows},
+    vrm::{Matrix, rig::Extents},
 };
 
 /// The most that the morph targets move a vertex, at rest.

@@ -6,10 +6,7 @@ use glam::Vec4;
 
 use crate::{
     lanes::{LANES, Lanes},
-    vrm::{
-        format::schema::v1::Override,
-        rig::{Face, MaterialValues},
-    },
+    vrm::{MaterialValues, format::schema::v1::Override, rig::Face},
 };
 
 /// The weights that are applied: clamped, snapped if binary, and held back by overrides.

@@ -6,10 +6,10 @@ use glam::{Affine3A, Mat3A, Vec3A};
 
 use super::Pose;
 use crate::{
-    lanes::{Affine3x8, LANES},
+    lanes::{Affine3x8, LANES, from_rows, to_rows},
     vrm::{
         Matrix,
-        rig::{Link, Shape, Skeleton, ValueLayout, from_rows, to_rows},
+        rig::{Link, Shape, Skeleton, ValueLayout},
     },
 };
 

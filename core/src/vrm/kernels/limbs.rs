@@ -5,10 +5,13 @@
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::{Pose, transform_point};
-use crate::vrm::{
-    Matrix,
-    format::Transform,
-    rig::{LimbRig, Rig, from_rows},
+use crate::{
+    lanes::from_rows,
+    vrm::{
+        Matrix,
+        format::Transform,
+        rig::{LimbRig, Rig},
+    },
 };
 
 /// Shifts the hips until the lowest sole is as high as the pose's values ask.

@@ -13,8 +13,8 @@ pub(super) mod springs;
 
 use glam::{Quat, Vec3, Vec3A};
 
-use super::{Matrix, format::Transform, rig::from_rows};
-use crate::lanes::{LANES, Lanes, QuatLanes};
+use super::{Matrix, format::Transform};
+use crate::lanes::{LANES, Lanes, QuatLanes, from_rows};
 
 /// What moves one avatar: its locals, and the values of its rig's layout.
 #[derive(Clone, Default)]

@@ -2,14 +2,16 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
-use super::{NodeRig, frames::Frames, try_inverse};
+use super::{NodeRig, frames::Frames};
 use crate::{
     Error,
+    lanes::try_inverse,
     vrm::format::{Bone, BoneMap, Checked},
 };
 
 /// An arm or a leg.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Limb {
     /// From the left upper arm to the hand.
     LeftArm,

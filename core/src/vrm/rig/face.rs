@@ -2,71 +2,16 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
-use super::{Geometry, skeleton::append};
-use crate::vrm::format::{
-    Checked, Material,
-    schema::v1::{MaterialColor, Override},
+use super::{Geometry, append};
+use crate::vrm::{
+    MaterialValues,
+    format::{
+        Checked,
+        schema::v1::{MaterialColor, Override},
+    },
 };
-
-/// One avatar's values for one [per-avatar](Material::per_avatar) material: eight `vec4`s.
-///
-/// They replace the material's own. A colour that its shading lacks is 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-#[non_exhaustive]
-pub struct MaterialValues {
-    /// The base colour and the alpha.
-    pub base: [f32; 4],
-    /// The emission, before its strength.
-    pub emission: [f32; 4],
-    /// The shade colour.
-    pub shade: [f32; 4],
-    /// The matcap's factor.
-    pub matcap: [f32; 4],
-    /// The rim colour.
-    pub rim: [f32; 4],
-    /// The outline colour.
-    pub outline: [f32; 4],
-    /// With `uv_keep`, moves every texture but the matcap: its `[offset.x, offset.y, scale.x, scale.y]`
-    /// becomes its own times `uv_keep`, plus this.
-    pub uv_add: [f32; 4],
-    /// Four times the same factor.
-    pub uv_keep: [f32; 4],
-}
-
-impl MaterialValues {
-    /// A material's own values.
-    #[must_use]
-    pub fn at_rest(material: &Material) -> Self {
-        use MaterialColor::{Base, Emission, Matcap, Outline, Rim, Shade};
-        let mut values = Self { uv_keep: [1.0; 4], ..Self::default() };
-        for color in [Base, Emission, Shade, Matcap, Rim, Outline] {
-            *values.color_mut(color) = material.color(color).unwrap_or_default();
-        }
-        values
-    }
-
-    /// One of the colours.
-    #[must_use]
-    pub fn color(&self, which: MaterialColor) -> [f32; 4] {
-        *self.clone().color_mut(which)
-    }
-
-    #[inline]
-    pub(crate) fn color_mut(&mut self, which: MaterialColor) -> &mut [f32; 4] {
-        match which {
-            MaterialColor::Base => &mut self.base,
-            MaterialColor::Emission => &mut self.emission,
-            MaterialColor::Shade => &mut self.shade,
-            MaterialColor::Matcap => &mut self.matcap,
-            MaterialColor::Rim => &mut self.rim,
-            MaterialColor::Outline => &mut self.outline,
-        }
-    }
-}
 
 /// One expression's ranges in the lists of binds.
 pub(crate) struct Binds {

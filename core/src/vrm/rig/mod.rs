@@ -15,7 +15,6 @@
 //! its fixed place; then come the other nodes that a host or a clip can turn, and last the rows that
 //! the gaze and the constraints compute. The few nodes that can also shift or scale have a *shape*.
 
-mod bake;
 mod body;
 mod bounds;
 mod clip;
@@ -26,44 +25,36 @@ mod gaze;
 mod geometry;
 mod nodes;
 mod plan;
-mod retarget;
-mod schedule;
 mod skeleton;
 mod skins;
 mod springs;
-mod stance;
 mod stature;
-mod units;
 mod values;
 
-use glam::Quat;
+use std::ops::Range;
 
+use glam::{Quat, Vec3A};
+
+pub use self::{
+    body::Limb,
+    geometry::{Geometry, MeshNode, Morph, Part, Vertex, Winding},
+};
 pub(crate) use self::{
-    bake::Keys,
     body::{Body, LimbRig},
     bounds::Extents,
-    clip::{BakedClip, FACE_BIT, OTHER_NODES_BIT, Target, own_clips},
+    clip::{BakedClip, FACE_BIT, Keys, OTHER_NODES_BIT, Target, humanoid_clips, own_clips},
     constraints::{AimRow, Capture, CopyRow},
     face::Face,
     gaze::GazeRig,
     nodes::NodeRig,
-    retarget::humanoid_clips,
     skeleton::{Link, Shape, Skeleton, Step},
     skins::SkinJoint,
     springs::{ColliderRow, Forces, Obstacle, ObstacleKind, Pack, SpringRow, Springs, Test},
     stature::Stature,
     values::ValueLayout,
 };
-pub use self::{
-    body::Limb,
-    face::MaterialValues,
-    geometry::{Geometry, MeshNode, Morph, Part, Vertex, Winding},
-};
 use self::{frames::Frames, nodes::Roles, plan::Plan, skins::Skins};
-use super::{
-    Matrix,
-    format::{Bone, BoneMap, Checked, LoadOptions},
-};
+use super::format::{Bone, BoneMap, Checked, LoadOptions};
 use crate::{
     Fault,
     lanes::{LANES, Lanes},
@@ -132,29 +123,21 @@ impl Rig {
             nodes,
         })
     }
+
+    /// Between the axes that the host uses and model space. It is its own inverse.
+    pub(crate) fn flip_rotation(&self, rotation: Quat) -> Quat {
+        if self.faces_back { HALF_TURN * rotation * HALF_TURN.conjugate() } else { rotation }
+    }
+
+    /// As [`flip_rotation`](Self::flip_rotation), for a vector.
+    pub(crate) fn flip_vector(&self, vector: Vec3A) -> Vec3A {
+        if self.faces_back { HALF_TURN * vector } else { vector }
+    }
 }
 
-/// A row-major matrix from glam's column-major one.
-#[inline]
-pub(crate) fn to_rows(matrix: &glam::Affine3A) -> Matrix {
-    let rows = glam::Mat4::from(*matrix).transpose();
-    [rows.x_axis.into(), rows.y_axis.into(), rows.z_axis.into()]
-}
-
-#[inline]
-pub(crate) fn from_rows(&[x, y, z]: &Matrix) -> glam::Affine3A {
-    glam::Affine3A::from_mat4(
-        glam::Mat4::from_cols(x.into(), y.into(), z.into(), glam::Vec4::W).transpose(),
-    )
-}
-
-/// The inverse, unless the matrix has collapsed.
-#[inline]
-pub(crate) fn try_inverse(matrix: &glam::Affine3A) -> Option<glam::Affine3A> {
-    matrix
-        .matrix3
-        .determinant()
-        .is_normal()
-        .then(|| matrix.inverse())
-        .filter(glam::Affine3A::is_finite)
+/// Extends a table, and gives the range of what is new.
+fn append<T>(table: &mut Vec<T>, more: impl IntoIterator<Item = T>) -> Range<usize> {
+    let start = table.len();
+    table.extend(more);
+    start..table.len()
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Mat3A, Vec3A};
 
 use super::{
-    NodeRig,
+    NodeRig, append,
     constraints::{self, AimRow, Capture, CopyRow},
     nodes::Roles,
     plan::{Plan, Wave},
@@ -135,11 +135,4 @@ impl Skeleton {
         }
         Step::Links { shapes: first_shape..self.shapes.len(), links: first_link..self.links.len() }
     }
-}
-
-/// Extends a table, and gives the range of what is new.
-pub(super) fn append<T>(table: &mut Vec<T>, more: impl IntoIterator<Item = T>) -> Range<usize> {
-    let start = table.len();
-    table.extend(more);
-    start..table.len()
 }

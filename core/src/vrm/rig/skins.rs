@@ -8,9 +8,10 @@ use std::collections::HashMap;
 
 use glam::Affine3A;
 
-use super::{Link, NodeRig, ROOT_SLOT, plan::check_slot_count, to_rows, try_inverse};
+use super::{Link, NodeRig, ROOT_SLOT, plan::check_slot_count};
 use crate::{
     Fault,
+    lanes::{to_rows, try_inverse},
     vrm::{
         Matrix,
         format::{Checked, Skin},

@@ -5,14 +5,12 @@ use std::{collections::HashMap, ops::Range};
 use glam::Vec3;
 
 use super::{
-    NodeRig,
-    plan::{Plan, Wave, rows_of},
-    skeleton::append,
-    units::Chain,
+    NodeRig, append,
+    plan::{Chain, Plan, Wave, rows_of},
 };
 use crate::{
     lanes::{LANES, Lanes, Vec3Lanes},
-    vrm::format::{Checked, Collider, SpringSettings},
+    vrm::format::{Checked, Collider, NodeCollider, SpringSettings},
 };
 
 #[derive(Default)]
@@ -145,7 +143,7 @@ impl Springs {
             let mut placed = HashMap::new();
             for pack in packs {
                 let tests = merged_colliders(pack, model).into_iter().map(|(collider, lanes)| {
-                    let (node, shape) = model.colliders[collider];
+                    let NodeCollider { node, shape } = model.colliders[collider];
                     let (obstacle, next_lane) =
                         (Obstacle::from(shape), first_collider_row * LANES + placed.len());
                     let lane = *placed.entry(collider).or_insert_with(|| {

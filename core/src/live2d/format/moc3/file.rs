@@ -4,7 +4,7 @@ use std::{fmt::Display, ops::Range};
 
 use super::columns::{Column, Name, Rows, Table};
 use crate::{
-    live2d::format::moc::{Canvas, Point, ensure},
+    live2d::format::moc::{Canvas, Point},
     load::{Budget, Fault},
 };
 
@@ -60,7 +60,7 @@ impl<'a> File<'a> {
         offsets.iter().try_for_each(|&offset| section(bytes, offset, 0, "a section").map(drop))?;
         let counts = words(offsets[0], tables, "the table of counts")?;
         let plausible = counts.iter().all(|&count| count <= i32::MAX as usize);
-        ensure(plausible, "the table of counts", "a count is negative")?;
+        Fault::ensure(plausible, "the table of counts", "a count is negative")?;
         Ok(Self { bytes, offsets, counts, budget })
     }
 

@@ -14,7 +14,7 @@ use super::{
     Generation,
     moc::{
         Compositing, Deformer, DeformerKind, Glue, Group, Item, Keyed, Mesh, Moc, Object,
-        Offscreen, Part, Pivot, Tint, ensure,
+        Offscreen, Part, Pivot, Tint,
     },
 };
 use crate::{
@@ -193,7 +193,7 @@ fn glues(file: &File) -> Result<Vec<Glue>, Fault> {
             Ok((file.get(glue_end::VERTEX, end)?, file.get(glue_end::WEIGHT, end)?))
         })?;
         let (pairs, unpaired) = ends.as_chunks();
-        ensure(unpaired.is_empty(), format_args!("glue {row}"), "a vertex has no partner")?;
+        Fault::ensure(unpaired.is_empty(), format_args!("glue {row}"), "a vertex has no partner")?;
         let mesh = |column| file.index(column, row, mesh::TABLE);
         Ok(Glue {
             meshes: [mesh(glue::MESH_A)?, mesh(glue::MESH_B)?],

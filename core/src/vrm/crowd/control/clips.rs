@@ -3,7 +3,7 @@
 use super::AvatarMut;
 use crate::{
     Error,
-    vrm::{Clip, Play, Playback, crowd::options::check_share},
+    vrm::{Clip, Play, Playback},
 };
 
 impl AvatarMut<'_> {
@@ -60,7 +60,7 @@ impl AvatarMut<'_> {
     /// # Errors
     /// If the layer plays nothing, or the weight is not from 0 to 1.
     pub fn set_weight(&mut self, layer: u8, weight: f32) -> Result<(), Error> {
-        check_share("weight", weight)?;
+        Error::check_share("weight", weight)?;
         self.current(layer).map(|playback| playback.weight = weight)
     }
 

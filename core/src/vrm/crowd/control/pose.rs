@@ -6,12 +6,7 @@ use super::AvatarMut;
 use crate::{
     Error,
     lanes::{LANES, QuatLanes},
-    vrm::{
-        Bone, HumanoidPose, Limb, Reach, Transform,
-        crowd::state::{turn_rotation, turn_vector},
-        format::checked_rotation,
-        rig::NodeRig,
-    },
+    vrm::{Bone, HumanoidPose, Limb, Reach, Transform, format::checked_rotation, rig::NodeRig},
 };
 
 const POSABLE: &str = "posable node";
@@ -34,8 +29,7 @@ impl<'a> AvatarMut<'a> {
     pub fn set_hips_offset(&mut self, offset: [f32; 3]) -> Result<(), Error> {
         Error::check_finite("hips' offset", &offset)?;
         let rig = self.model.rig();
-        self.row.state.hips_offset =
-            rig.body.to_hips_offset * turn_vector(rig, Vec3A::from(offset));
+        self.row.state.hips_offset = rig.body.to_hips_offset * rig.flip_vector(Vec3A::from(offset));
         Ok(())
     }
 
@@ -53,7 +47,7 @@ impl<'a> AvatarMut<'a> {
 
     fn write_bone(&mut self, bone: Bone, rotation: Quat) {
         self.row.bones[bone as usize / LANES]
-            .set(bone as usize % LANES, turn_rotation(self.model.rig(), rotation));
+            .set(bone as usize % LANES, self.model.rig().flip_rotation(rotation));
         self.row.state.has_bone_inputs = true;
     }
 

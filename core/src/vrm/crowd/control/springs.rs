@@ -7,15 +7,15 @@ use fearless_simd::dispatch;
 use super::AvatarMut;
 use crate::{
     Error,
-    lanes::{LANES, Vec3Lanes},
+    lanes::{LANES, Vec3Lanes, from_rows, to_rows, try_inverse},
     vrm::{
         Placement, SpringOptions, SpringSettings,
         crowd::{
-            frame::inputs,
             state::{FixedStep, OwnSprings, root_matrix},
+            step::inputs,
         },
         kernels::springs,
-        rig::{ROOT_SLOT, from_rows, to_rows, try_inverse},
+        rig::ROOT_SLOT,
     },
 };
 

@@ -42,7 +42,7 @@ struct MeshLoad {
 
 impl MeshLoad {
     fn new(mesh: &Mesh) -> Self {
-        const VERTEX_BYTES: u64 = 80;
+        const VERTEX_BYTES: u64 = 88;
         const MORPH_BYTES: u64 = 32;
         let mut corners = vec![0; mesh.vertex_sets.len()];
         for primitive in &mesh.primitives {

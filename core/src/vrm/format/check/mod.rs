@@ -9,12 +9,14 @@ mod springs;
 
 use std::fmt::Display;
 
-pub use self::springs::{Collider, SpringJoint, SpringSettings};
 pub(crate) use self::{
     constraints::{Constraint, ConstraintKind},
     expressions::Expression,
 };
-use super::{Bone, BoneMap, Document, Hierarchy, LoadOptions, Material, schema::v1};
+use super::{
+    Bone, BoneMap, Document, Hierarchy, LoadOptions, Material, NodeCollider, SpringJoint,
+    schema::v1,
+};
 use crate::{Cost, Fault, load::Report};
 
 /// A document, and what its references lead to. What led nowhere is gone.
@@ -24,14 +26,11 @@ pub(crate) struct Checked {
     pub(crate) bones: BoneMap,
     /// At most one per node, and none on a spring joint.
     pub(crate) constraints: Vec<Constraint>,
-    /// Each with its node, in whose space it lies.
-    pub(crate) colliders: Vec<(usize, Collider)>,
+    pub(crate) colliders: Vec<NodeCollider>,
     /// At most one per node. Those of one spring follow each other, from root to tip.
     pub(crate) joints: Vec<SpringJoint>,
     /// No name repeats.
     pub(crate) expressions: Vec<Expression>,
-    /// The material of the primitives that name none, if there are any.
-    pub(crate) default_material: Option<usize>,
     pub(crate) cost: Cost,
 }
 
@@ -50,10 +49,11 @@ impl Checked {
             .check_animations("the number of expressions", document.expressions.iter().count())?;
         let hierarchy = Hierarchy::repair(&mut document.nodes, report);
         repair_mesh_nodes(&mut document, report);
+        repair_materials(&mut document, report);
         repair_textures(&mut document, report);
         warn_of_stray_annotations(&document, report);
         repair_look_at(&mut document, report);
-        let default_material = add_default_material(&mut document, report);
+        add_default_material(&mut document, report);
 
         let bones = bone_map(&document.humanoid, document.nodes.len(), report);
         if document.meta.is_some() {
@@ -76,7 +76,6 @@ impl Checked {
             colliders,
             joints,
             expressions,
-            default_material,
         })
     }
 }
@@ -129,6 +128,15 @@ fn repair_mesh_nodes(document: &mut Document, report: &mut Report) {
     }
 }
 
+fn repair_materials(document: &mut Document, report: &mut Report) {
+    for (index, material) in document.materials.iter_mut().enumerate() {
+        if !all_finite(&material.numbers(), format_args!("materials[{index}]"), report) {
+            let Material { name, per_avatar, .. } = std::mem::take(material);
+            *material = Material { name, per_avatar, ..Material::default() };
+        }
+    }
+}
+
 fn repair_textures(document: &mut Document, report: &mut Report) {
     let assets = &document.assets;
     let usable = |texture: usize| assets.images.get(assets.textures.get(texture)?.image?)?.as_ref();
@@ -170,7 +178,7 @@ fn repair_look_at(document: &mut Document, report: &mut Report) {
     }
 }
 
-fn add_default_material(document: &mut Document, report: &mut Report) -> Option<usize> {
+fn add_default_material(document: &mut Document, report: &mut Report) {
     let count = document.materials.len();
     let mut needed = false;
     for (index, mesh) in document.assets.meshes.iter().enumerate() {
@@ -185,9 +193,10 @@ fn add_default_material(document: &mut Document, report: &mut Report) -> Option<
             .is_none();
         }
     }
-    // A document that comes from a model has it already.
-    if needed && document.materials.last() != Some(&Material::default()) {
+    // A document that comes from a model has it already, and the host may have edited it.
+    let kept = document.default_material.filter(|&index| index < count);
+    document.default_material = needed.then(|| kept.unwrap_or(count));
+    if document.default_material == Some(count) {
         document.materials.push(Material::default());
     }
-    needed.then(|| document.materials.len() - 1)
 }

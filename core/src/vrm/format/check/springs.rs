@@ -2,138 +2,24 @@
 
 use std::{cell::LazyCell, sync::Arc};
 
-use glam::{Affine3A, DAffine3, Vec3};
+use glam::{Affine3A, DAffine3};
 
 use super::{all_finite, cost::HEAVY_STEP, existing};
 use crate::{
-    Error, Fault,
+    Fault,
     load::Report,
-    vrm::format::{Document, Hierarchy, LoadOptions, schema::spring},
+    vrm::format::{
+        Collider, Document, Hierarchy, LoadOptions, NodeCollider, SpringJoint, SpringSettings,
+        schema::spring,
+    },
 };
-
-/// A shape that spring joints avoid.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Collider {
-    /// A ball.
-    Sphere {
-        /// Its centre.
-        center: [f32; 3],
-        /// In metres, whatever the scale of its node.
-        radius: f32,
-        /// Whether it keeps joints in, not out.
-        inside: bool,
-    },
-    /// All that lies within a radius of a segment.
-    Capsule {
-        /// The segment.
-        ends: [[f32; 3]; 2],
-        /// In metres, whatever the scale of its node.
-        radius: f32,
-        /// Whether it keeps joints in, not out.
-        inside: bool,
-    },
-    /// All that lies behind a plane.
-    Plane {
-        /// A point on it.
-        point: [f32; 3],
-        /// The side that joints keep to, of any length but 0.
-        normal: [f32; 3],
-    },
-}
-
-impl Collider {
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        let (points, radius) = match *self {
-            Self::Sphere { center, radius, .. } => ([center; 2], radius),
-            Self::Capsule { ends, radius, .. } => (ends, radius),
-            Self::Plane { point, normal } => {
-                Vec3::from(normal).try_normalize().ok_or(Error::OutOfRange("plane's normal"))?;
-                ([point; 2], 0.0)
-            }
-        };
-        Error::check_finite("collider's position", points.as_flattened())?;
-        Error::check_finite("collider's radius", &[radius])
-    }
-
-    fn from_shape(shape: &spring::Shape) -> Option<Self> {
-        if let Some(spring::Sphere { offset, radius, inside, .. }) = shape.sphere {
-            return Some(Self::Sphere { center: offset, radius, inside: inside == Some(true) });
-        }
-        if let Some(spring::Capsule { offset, tail, radius, inside, .. }) = shape.capsule {
-            return Some(Self::Capsule {
-                ends: [offset, tail],
-                radius,
-                inside: inside == Some(true),
-            });
-        }
-        shape.plane.as_ref().map(|plane| Self::Plane { point: plane.offset, normal: plane.normal })
-    }
-}
-
-/// How a spring joint swings.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct SpringSettings {
-    /// How hard it returns to rest. Default: 1.
-    pub stiffness: f32,
-    /// The share of its speed that it loses in each step. Default: 0.5.
-    pub drag: f32,
-    /// How hard gravity pulls. Default: 0.
-    pub gravity_power: f32,
-    /// Where gravity pulls, in world space. Default: down.
-    pub gravity_direction: [f32; 3],
-    /// The radius of its tail in collisions, in metres. Default: 0.
-    pub hit_radius: f32,
-}
-
-impl Default for SpringSettings {
-    fn default() -> Self {
-        Self::of(&spring::Joint::default())
-    }
-}
-
-impl SpringSettings {
-    fn of(joint: &spring::Joint) -> Self {
-        Self {
-            stiffness: joint.stiffness,
-            drag: joint.drag_force,
-            gravity_power: joint.gravity_power,
-            gravity_direction: joint.gravity_dir,
-            hit_radius: joint.hit_radius,
-        }
-    }
-
-    pub(crate) fn numbers(&self) -> [f32; 7] {
-        let [x, y, z] = self.gravity_direction;
-        [self.stiffness, self.drag, self.gravity_power, x, y, z, self.hit_radius]
-    }
-}
-
-/// A node that a spring turns.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SpringJoint {
-    /// The node.
-    pub node: usize,
-    /// Where its bone ends, in its own space.
-    pub tail: [f32; 3],
-    /// How it swings, unless an avatar has other settings.
-    pub settings: SpringSettings,
-    /// A node whose own movement causes no swing.
-    pub center: Option<usize>,
-    /// Positions in [`Model::colliders`](crate::vrm::Model::colliders), in the order that they push.
-    pub colliders: Arc<[usize]>,
-}
-
-type NodeColliders = Vec<(usize, Collider)>;
 
 pub(super) fn check(
     document: &Document,
     hierarchy: &Hierarchy,
     options: &LoadOptions,
     report: &mut Report,
-) -> Result<(NodeColliders, Vec<SpringJoint>), Fault> {
+) -> Result<(Vec<NodeCollider>, Vec<SpringJoint>), Fault> {
     let (colliders, groups) = collider_groups(document, report);
     let node_count = document.nodes.len();
     let turns_gravity = document.assets.faces_back && !options.keep_file_axes;
@@ -210,19 +96,21 @@ fn position_in(node: &DAffine3, space: &DAffine3) -> Option<[f32; 3]> {
 }
 
 /// The usable colliders, and each group as positions among them.
-fn collider_groups(document: &Document, report: &mut Report) -> (NodeColliders, Vec<Vec<usize>>) {
+fn collider_groups(
+    document: &Document,
+    report: &mut Report,
+) -> (Vec<NodeCollider>, Vec<Vec<usize>>) {
     let mut colliders = Vec::new();
     let mut keep = |(index, collider): (usize, &spring::Collider)| {
         let place = format_args!("colliders[{index}]");
         let node = existing(collider.node, document.nodes.len(), "node", place, report)?;
         let shape = Collider::from_shape(collider.effective_shape())
             .or_else(|| Collider::from_shape(&collider.shape));
-        let checked =
-            shape.ok_or(Error::Missing("shape")).and_then(|shape| shape.check().map(|()| shape));
-        let shape = checked
-            .map_err(|_| report.warn(place, "it has no usable shape; it is ignored"))
-            .ok()?;
-        colliders.push((node, shape));
+        let Some(shape) = shape.filter(|shape| shape.check().is_ok()) else {
+            report.warn(place, "it has no usable shape; it is ignored");
+            return None;
+        };
+        colliders.push(NodeCollider { node, shape });
         Some(colliders.len() - 1)
     };
     let positions: Vec<_> =

@@ -23,14 +23,10 @@ use serde_json::Value;
 use self::declared::Declared;
 pub(crate) use self::{
     accessor::Data,
-    animation::{Animation, Property, Track},
+    animation::{Animation, Interpolation, Property, Track},
     mesh::Mesh,
     scene::Skin,
     vertices::{MorphDelta, VertexSet},
-};
-pub use self::{
-    scene::Node,
-    texture::{Filter, Sampler, Texture, Wrap},
 };
 use crate::{
     Fault,

@@ -122,7 +122,10 @@ fn preset(old: &str) -> Option<&'static str> {
         "blink_l" => "blinkLeft",
         "blink_r" => "blinkRight",
         other => {
-            return Expressions::PRESETS.into_iter().find(|name| name.eq_ignore_ascii_case(other));
+            return Expressions::PRESETS
+                .iter()
+                .copied()
+                .find(|name| name.eq_ignore_ascii_case(other));
         }
     })
 }

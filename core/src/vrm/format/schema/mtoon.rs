@@ -105,6 +105,30 @@ words! {
     }
 }
 
+impl MToon {
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = f32> {
+        let colors = [
+            self.shade_color_factor,
+            self.matcap_factor,
+            self.parametric_rim_color_factor,
+            self.outline_color_factor,
+        ];
+        colors.into_iter().flatten().chain([
+            self.shading_shift_factor,
+            self.shading_toony_factor,
+            self.gi_equalization_factor,
+            self.rim_lighting_mix_factor,
+            self.parametric_rim_fresnel_power_factor,
+            self.parametric_rim_lift_factor,
+            self.outline_width_factor,
+            self.outline_lighting_mix_factor,
+            self.uv_animation_scroll_x_speed_factor,
+            self.uv_animation_scroll_y_speed_factor,
+            self.uv_animation_rotation_speed_factor,
+        ])
+    }
+}
+
 impl TextureInfo {
     /// Its transform, which is the identity if the file gives none.
     #[must_use]

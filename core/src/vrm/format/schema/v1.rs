@@ -240,7 +240,7 @@ impl NodeReference {
 
 impl Expressions {
     /// The names of the presets.
-    pub const PRESETS: [&str; 18] = [
+    pub const PRESETS: &[&str] = &[
         "happy",
         "angry",
         "sad",

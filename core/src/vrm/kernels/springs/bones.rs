@@ -4,11 +4,11 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
 use crate::{
-    lanes::{Affine3x8, Vec3Lanes, Vec3x8},
+    lanes::{Affine3x8, Vec3Lanes, Vec3x8, from_rows, to_rows, try_inverse},
     vrm::{
         Matrix,
         kernels::colliders::{Balls, Contact},
-        rig::{Forces, Obstacle, SpringRow, from_rows, to_rows, try_inverse},
+        rig::{Forces, Obstacle, SpringRow},
     },
 };
 

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use super::{Geometry, MeshNode, Morph, Part, Vertex, Winding, vertex::VertexBaker};
 use crate::{
     Fault, Limits,
+    load::Budget,
     vrm::{
-        format::{Bone, Budget, Checked, Mesh, schema::v1::Annotation},
+        format::{Bone, Checked, Mesh, schema::v1::Annotation},
         rig::{NodeRig, frames::Frames, skins::Skins},
     },
 };
@@ -102,8 +103,9 @@ impl Builder<'_> {
             let material = primitive
                 .material
                 .filter(|&material| material < self.model.document.materials.len());
-            let material =
-                material.or(self.model.default_material).expect("checking adds a default material");
+            let material = material
+                .or(self.model.document.default_material)
+                .expect("checking adds a default material");
             let winding = Winding { slot: rig.slot, is_mirrored_at_rest: is_mirrored };
             self.add_part(mesh_node, material, winding, start);
         }

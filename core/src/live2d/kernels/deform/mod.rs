@@ -1,22 +1,32 @@
 //! From parameter values and part opacities to all that a renderer needs.
 
+mod appearance;
+mod blend;
+mod lookahead;
+mod meshes;
+mod needs;
+mod order;
+mod quads;
+mod rotations;
+mod tracks;
+mod warp;
+mod weights;
+
 use fearless_simd::{Simd, dispatch};
 
-pub(crate) use super::{appearance::Status, needs::word_count as need_words};
-use super::{
-    appearance::{self, AppearanceSpace},
+use self::{
+    appearance::AppearanceSpace,
     blend::blend,
-    lerp,
     lookahead::Lookahead,
-    meshes,
-    needs::{self, NeedSpace, Needs},
-    order::{self, OrderSpace},
-    quads::{self, QuadSpace, Sources},
-    room,
-    rotations::{self, RotationSpace},
+    needs::{NeedSpace, Needs},
+    order::OrderSpace,
+    quads::{QuadSpace, Sources},
+    rotations::RotationSpace,
     tracks::Tracks,
-    weights::{self, WeightSpace},
+    weights::WeightSpace,
 };
+pub(crate) use self::{appearance::Status, needs::word_count as need_words};
+use super::{lerp, room};
 use crate::{
     SimdLevel,
     lanes::Lanes,

@@ -7,7 +7,7 @@
 use fearless_simd::Simd;
 use glam::Vec3A;
 
-use super::{Frame, clocks, inputs, pass::Swing};
+use super::{Runner, clocks, inputs, pass::Swing};
 use crate::{
     crowd::Key,
     vrm::{crowd::state::FixedStep, kernels::springs},
@@ -16,7 +16,7 @@ use crate::{
 /// The springs take the last of a longer frame's steps, and miss the rest. Clips miss nothing.
 const MOST_STEPS: f64 = 16.0;
 
-impl<S: Simd> Frame<'_, '_, S> {
+impl<S: Simd> Runner<'_, '_, S> {
     pub(super) fn advance_with_fixed_step(&mut self, dt: f32, key: &Key, fixed: &mut FixedStep) {
         let saves_steps = key.steps > 1 && key.seconds > 1.5 * fixed.step;
         if !saves_steps && self.row.state.momentum.is_warm() {

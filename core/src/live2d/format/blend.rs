@@ -84,7 +84,8 @@ impl Blend {
 
     /// Reads `colour | alpha << 8`.
     pub(super) fn from_code(code: i32) -> Option<Self> {
-        use {AlphaBlend::*, ColorBlend::*};
+        use AlphaBlend::*;
+        use ColorBlend::*;
         #[rustfmt::skip]
         const COLORS: [ColorBlend; 18] = [
             Normal, ClassicAdd, ClassicMultiply, Add, AddGlow, Darken, Multiply, ColorBurn, LinearBurn,

@@ -13,18 +13,17 @@ use glam::{Affine3A, Vec3};
 use self::pass::{Pass, Swing};
 pub(super) use self::turn::{Control, advance};
 use super::{
-    Kernel,
-    profile::Stopwatch,
-    state::{AvatarRow, root_matrix, turn_rotation},
+    profile::{Kernel, Stopwatch},
+    state::{AvatarRow, root_matrix},
 };
 use crate::{
     Detail, SimdLevel,
     crowd::Key,
-    lanes::{LANES, Vec3Lanes},
+    lanes::{LANES, Vec3Lanes, try_inverse},
     vrm::{
         Matrix, Placement,
         kernels::{Pose, expressions, limbs, sampling::Mix, springs},
-        rig::{Obstacle, Rig, try_inverse},
+        rig::{Obstacle, Rig},
     },
 };
 
@@ -106,16 +105,16 @@ pub(super) fn start(
     scratch.fit(rig, environment);
     scratch.watch.set_running(false);
     dispatch!(environment.simd.level(), simd => {
-        let mut frame = Frame { simd, rig, environment, row, scratch };
-        let mut pass = frame.pose(None, true);
+        let mut runner = Runner { simd, rig, environment, row, scratch };
+        let mut pass = runner.pose(None, true);
         pass.is_constrained = false;
-        frame.run_pass(&pass, Swing::Rest);
-        frame.express();
+        runner.run_pass(&pass, Swing::Rest);
+        runner.express();
     });
 }
 
 /// One avatar with all that its frame needs. This only orders the kernels, which do the work.
-struct Frame<'a, 'row, S> {
+struct Runner<'a, 'row, S> {
     simd: S,
     rig: &'a Rig,
     environment: &'a Environment,
@@ -123,7 +122,7 @@ struct Frame<'a, 'row, S> {
     scratch: &'a mut Scratch,
 }
 
-impl<S: Simd> Frame<'_, '_, S> {
+impl<S: Simd> Runner<'_, '_, S> {
     /// `dt` is the time for the clips; the key has that of the springs.
     fn simulate(&mut self, dt: f32, key: &Key) {
         let state = &mut *self.row.state;
@@ -234,10 +233,8 @@ impl<S: Simd> Frame<'_, '_, S> {
         for (reach, limb) in reaches.zip(self.rig.body.limbs.iter()) {
             let (Some(reach), Some(limb)) = (reach, limb) else { continue };
             let in_model = |rotation| {
-                turn_rotation(
-                    self.rig,
-                    placement.quat().conjugate() * glam::Quat::from_array(rotation),
-                )
+                self.rig
+                    .flip_rotation(placement.quat().conjugate() * glam::Quat::from_array(rotation))
             };
             let goal = limbs::Goal {
                 position: to_model.transform_point3(reach.position.into()),

@@ -4,15 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use glam::{Affine3A, Quat, Vec3, Vec4Swizzles};
 
-use super::{
-    BONE_ROWS, BakedClip, GAZE_LOCAL, Keys, Limb, Target, bake::Key, body::soles,
-    clip::driven_bits, frames::Frames, stance,
-};
+use super::{BakedClip, Keys, Target, bake::Key, driven_bits, stance};
 use crate::{
     Fault,
     lanes::{LANES, QuatLanes},
-    load::Report,
-    vrm::format::{Animation, Bone, Budget, Motion, Property, Track},
+    load::{Budget, Report},
+    vrm::{
+        format::{Animation, Bone, Motion, Property, Track},
+        rig::{BONE_ROWS, GAZE_LOCAL, Limb, body::soles, frames::Frames},
+    },
 };
 
 /// Bakes the first `count` animations of a file. Exporters leave empty takes behind, which do not count.
@@ -22,7 +22,7 @@ pub(crate) fn humanoid_clips(
     budget: &Budget,
     report: &mut Report,
 ) -> Result<Vec<BakedClip>, Fault> {
-    let source = Source::new(motion);
+    let source = SourceSkeleton::new(motion);
     let animations = motion.animations.iter().filter(|animation| !animation.tracks.is_empty());
     let (animations, followed) = (animations.take(count), followed(motion));
     let is_followed = |track: &Track| followed.contains(&(track.node, track.property));
@@ -40,7 +40,7 @@ fn followed(motion: &Motion) -> HashSet<(usize, Property)> {
 }
 
 /// The skeleton that the clips were made on, turned to face +Z.
-struct Source<'a> {
+struct SourceSkeleton<'a> {
     motion: &'a Motion,
     frames: Frames,
     floor: f32,
@@ -57,7 +57,7 @@ struct Turn<'a> {
     after: Quat,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SourceSkeleton<'a> {
     fn new(motion: &'a Motion) -> Self {
         let frames = if motion.is_foreign {
             stance::frames(motion)

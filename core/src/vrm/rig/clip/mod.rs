@@ -1,14 +1,22 @@
 //! Baked clips, and those of a model's own file.
 
+mod bake;
+mod retarget;
+mod stance;
+mod track;
+
 use std::collections::HashSet;
 
 use glam::{Quat, Vec3, Vec4Swizzles};
 
-use super::{GAZE_LOCAL, Keys, NodeRig, Rig, bake::Key};
+use self::bake::Key;
+pub(crate) use self::{bake::Keys, retarget::humanoid_clips};
+use super::{GAZE_LOCAL, NodeRig, Rig};
 use crate::{
     Fault, Limits,
     lanes::LANES,
-    vrm::format::{Animation, Bone, Budget, Checked, Property, Track},
+    load::Budget,
+    vrm::format::{Animation, Bone, Checked, Property, Track},
 };
 
 /// In a mask, after the bones' bits: the gaze, the expressions and the morph targets.

@@ -7,7 +7,8 @@ use glam::{Quat, Vec3};
 use crate::{
     Fault,
     lanes::{LANES, QuatLanes},
-    vrm::format::{Animation, Budget, Property, Track},
+    load::Budget,
+    vrm::format::{Animation, Property, Track},
 };
 
 /// Between unit quaternions, which is half the angle in radians.

@@ -2,19 +2,19 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{
-    nodes::Roles,
-    schedule::{Cycle, Graph, Kind, Need},
-};
+use super::schedule::{Cycle, Graph, Kind, Need};
 use crate::{
     load::Report,
-    vrm::format::{Bone, Checked, ConstraintKind, schema::v1::LookAtKind},
+    vrm::{
+        format::{Bone, Checked, ConstraintKind, schema::v1::LookAtKind},
+        rig::nodes::Roles,
+    },
 };
 
 pub(super) const EYES: [Bone; 2] = [Bone::LeftEye, Bone::RightEye];
 
 /// Joints that each hang from the one before with nothing movable in between.
-pub(super) type Chain = Range<usize>;
+pub(crate) type Chain = Range<usize>;
 
 /// Every piece of work, as a kind and the index of its node, constraint or chain.
 pub(super) struct Units<'a> {
@@ -133,7 +133,7 @@ impl<'a> Units<'a> {
                     let read = joint
                         .colliders
                         .iter()
-                        .map(|&collider| model.colliders[collider].0)
+                        .map(|&collider| model.colliders[collider].node)
                         .chain(joint.center);
                     let mut read: Vec<_> = read.map(|node| self.finisher(Some(node))).collect();
                     read.sort_unstable();

@@ -3,16 +3,17 @@
 use fearless_simd::Simd;
 use glam::{Affine3A, Vec3};
 
-use super::{Frame, Scratch};
+use super::{Runner, Scratch};
 use crate::{
-    lanes::QuatLanes,
+    lanes::{QuatLanes, to_rows},
     vrm::{
-        Bone, Gaze, Kernel,
+        Bone, Gaze,
+        crowd::profile::Kernel,
         kernels::{
             colliders, constraints, gaze, hierarchy,
             springs::{self, Influences, Pulls, Stride},
         },
-        rig::{GAZE_LOCAL, ROOT_SLOT, Step, to_rows},
+        rig::{GAZE_LOCAL, ROOT_SLOT, Step},
     },
 };
 
@@ -39,7 +40,7 @@ pub(super) enum Swing {
     Skip,
 }
 
-impl<S: Simd> Frame<'_, '_, S> {
+impl<S: Simd> Runner<'_, '_, S> {
     pub(super) fn run_pass(&mut self, pass: &Pass, swing: Swing) {
         let (simd, skeleton) = (self.simd, &self.rig.skeleton);
         self.row.palette[usize::from(ROOT_SLOT)] = to_rows(&pass.root);

@@ -1,12 +1,12 @@
 //! The loudness of a recording over time, which moves the mouths of both families.
 
-use std::{fmt, io::Read, path::Path, sync::Arc};
+mod wav;
 
-use hound::{SampleFormat, WavReader};
+use std::{fmt, path::Path, sync::Arc};
 
 use crate::{
     Error,
-    load::{Budget, Fault, Input, Limits, LoadError, Root, Wanted},
+    load::{Budget, Input, Limits, LoadError, Root, Source, Wanted},
 };
 
 /// A recording to move a mouth to. It keeps the loudness alone; playing the sound is up to the
@@ -45,10 +45,22 @@ impl Audio {
         Self::load(Input::Bytes { name, bytes }, limits)
     }
 
+    /// The same from the file at `path` in a source, such as a motion's [sound](crate::live2d::Motion::sound).
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_source(
+        source: &dyn Source,
+        path: &str,
+        limits: &Limits,
+    ) -> Result<Self, LoadError> {
+        Self::load(Input::Source { source, path }, limits)
+    }
+
     fn load(input: Input<'_>, limits: &Limits) -> Result<Self, LoadError> {
         input.open(Wanted::File, &Root::default(), limits, |file| {
             let budget = Budget::new(&limits.for_upload(file.files.upload_bytes()));
-            Self::read_wav(file.bytes, &budget).map_err(|fault| fault.in_file(file.name))
+            wav::read(file.bytes, &budget).map_err(|fault| fault.in_file(file.name))
         })
     }
 
@@ -84,73 +96,12 @@ impl Audio {
     fn frames(&self) -> usize {
         self.energy.len() - 1
     }
-
-    fn read_wav(bytes: &[u8], budget: &Budget) -> Result<Self, Fault> {
-        let fault = |error| match error {
-            hound::Error::Unsupported | hound::Error::TooWide => {
-                Fault::Unsupported("this WAV file's sample encoding".into())
-            }
-            error => Fault::invalid("WAV data", error),
-        };
-        let reader = WavReader::new(plain_wav(bytes)?).map_err(fault)?;
-        let spec = reader.spec();
-        if spec.sample_rate == 0 {
-            return Err(Fault::invalid("WAV data", "its sample rate is 0"));
-        }
-        budget.spend::<f64>(reader.duration() as usize)?;
-        let samples: Box<dyn Iterator<Item = hound::Result<f32>>> = match spec.sample_format {
-            SampleFormat::Float => Box::new(reader.into_samples()),
-            SampleFormat::Int => Box::new(reader.into_samples::<i32>().map(|n| Ok(n? as f32))),
-        };
-        let mut outcome = Ok(());
-        let samples = samples.map_while(|sample| {
-            let finite = sample.map_err(fault).and_then(|sample| match sample.is_finite() {
-                true => Ok(sample),
-                false => Err(Fault::invalid("WAV data", "a sample is not finite")),
-            });
-            finite.map_err(|fault| outcome = Err(fault)).ok()
-        });
-        let audio = Self::measure(samples, spec.channels, spec.sample_rate);
-        outcome.map(|()| audio)
-    }
 }
 
 impl fmt::Debug for Audio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Audio({} frames at {} Hz)", self.frames(), self.rate)
     }
-}
-
-/// The file with its format and data chunks alone. The decoder stumbles over the padding of other
-/// chunks, and over the false length that a recorder leaves when it writes to a pipe.
-fn plain_wav(bytes: &[u8]) -> Result<impl Read, Fault> {
-    const UNKNOWN_LENGTH: usize = 0x7fff_0000;
-    let chunks = bytes.strip_prefix(b"RIFF").and_then(|rest| rest.get(4..)?.strip_prefix(b"WAVE"));
-    let mut rest = chunks.ok_or(Fault::WrongKind("a WAV file"))?;
-    let mut header = b"RIFF\0\0\0\0WAVE".to_vec();
-    let mut frame_size = 1;
-    while let Some((&[a, b, c, d, length @ ..], body)) = rest.split_first_chunk::<8>() {
-        let (kind, length) = ([a, b, c, d], u32::from_le_bytes(length) as usize);
-        let is_open_ended = kind == *b"data" && (length == 0 || length >= UNKNOWN_LENGTH);
-        let length = if is_open_ended { body.len() - body.len() % frame_size } else { length };
-        let content = body.get(..length);
-        let content =
-            content.ok_or_else(|| Fault::truncated("a chunk", length as u64, body.len()))?;
-        if matches!(&kind, b"fmt " | b"data") {
-            header.extend([kind, (length as u32).to_le_bytes()].as_flattened());
-        }
-        match &kind {
-            b"fmt " => {
-                let size = content.get(12..).and_then(|rest| rest.first_chunk().copied());
-                frame_size = size.map_or(1, u16::from_le_bytes).max(1).into();
-                header.extend(content);
-            }
-            b"data" => return Ok(std::io::Cursor::new(header).chain(content)),
-            _ => {}
-        }
-        rest = body.get(length.next_multiple_of(2)..).unwrap_or_default();
-    }
-    Err(Fault::invalid("WAV data", "the file ends before its samples"))
 }
 
 /// A place in a recording that is being played.
@@ -167,11 +118,15 @@ impl AudioCursor {
         Self { audio: audio.clone(), seconds: 0.0, frame: 0, level: 0.0 }
     }
 
+    pub(crate) fn is_used_up(&self) -> bool {
+        self.frame == self.audio.frames()
+    }
+
     /// The root mean square of the next `dt` seconds over the recording's peak, from 0 to 1. A `dt`
     /// that covers no sample repeats the last level. None once the recording is used up.
     pub(crate) fn advance(&mut self, dt: f32) -> Option<f32> {
         let Audio { energy, peak, rate } = &self.audio;
-        if self.frame == self.audio.frames() {
+        if self.is_used_up() {
             return None;
         }
         self.seconds += f64::from(dt);
@@ -189,7 +144,7 @@ impl AudioCursor {
 mod tests {
     use std::io::Cursor;
 
-    use hound::{WavSpec, WavWriter};
+    use hound::{SampleFormat, WavSpec, WavWriter};
 
     use super::*;
 

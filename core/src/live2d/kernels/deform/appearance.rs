@@ -6,8 +6,7 @@ use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::{
-    deform::Outputs,
-    room,
+    Outputs, room,
     tracks::{Tracks, clamp},
 };
 use crate::{

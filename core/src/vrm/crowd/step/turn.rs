@@ -4,16 +4,17 @@ use fearless_simd::{Simd, dispatch};
 use glam::Vec3A;
 
 use super::{
-    Frame, Job, Scratch, clocks,
+    Job, Runner, Scratch, clocks,
     foresight::{Foresight, fetch_first},
 };
 use crate::{
-    crowd::{Bulk, Key, Turn},
+    crowd::{Key, Presence, Turn},
     vrm::{
-        AvatarMut, Kernel, Model, Placement,
+        AvatarMut, Model, Placement,
         crowd::{
-            playback::Layers,
-            state::{AvatarRow, AvatarRun, root_matrix, turn_vector},
+            layers::Layers,
+            profile::Kernel,
+            state::{AvatarRow, AvatarRun, root_matrix},
         },
         kernels::blend,
         rig::Rig,
@@ -67,28 +68,28 @@ fn take_turn(rig: &Rig, row: &mut AvatarRow<'_>, job: Job<'_>, scratch: &mut Scr
         Turn::Sleep => row.state.momentum.shift_to(row.state.placement.translation.into()),
         Turn::Wait => {}
         Turn::Blend(share) => dispatch!(environment.simd.level(), simd => {
-            Frame { simd, rig, environment, row, scratch }.blend(share)
+            Runner { simd, rig, environment, row, scratch }.blend(share)
         }),
         Turn::Simulate(key) => dispatch!(environment.simd.level(), simd => {
-            Frame { simd, rig, environment, row, scratch }.run_key(job.times.pose, &key)
+            Runner { simd, rig, environment, row, scratch }.run_key(job.times.pose, &key)
         }),
     }
 }
 
 #[inline]
-fn bulk(rig: &Rig, placement: &Placement, layers: &Layers, hips_offset: Vec3A) -> Bulk {
+fn bulk(rig: &Rig, placement: &Placement, layers: &Layers, hips_offset: Vec3A) -> Presence {
     let (scale, stature) = (Vec3A::from(placement.scale), rig.stature);
     let travel = layers.playbacks().iter().map(|playback| playback.travel(rig)).sum::<f32>();
-    let anchor = stature.anchor.map(|anchor| placement.quat() * (scale * turn_vector(rig, anchor)));
+    let anchor = stature.anchor.map(|anchor| placement.quat() * (scale * rig.flip_vector(anchor)));
     let greatest_scale = scale.abs().max_element();
-    Bulk {
+    Presence {
         center: anchor.unwrap_or_default() + Vec3A::from(placement.translation),
         radius: greatest_scale * (stature.radius + travel + hips_offset.length()),
         size: greatest_scale * stature.size,
     }
 }
 
-impl<S: Simd> Frame<'_, '_, S> {
+impl<S: Simd> Runner<'_, '_, S> {
     fn run_key(&mut self, dt: f32, key: &Key) {
         let Some(share) = key.blend else { return self.simulate(dt, key) };
         // Springs read their bends, and cycles their nodes, from the palette of the key before.

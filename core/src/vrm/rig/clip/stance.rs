@@ -5,8 +5,13 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::{frames::Frames, try_inverse};
-use crate::vrm::format::{Bone, Motion, Node, Transform};
+use crate::{
+    lanes::try_inverse,
+    vrm::{
+        format::{Bone, Motion, Node, Transform},
+        rig::frames::Frames,
+    },
+};
 
 pub(super) fn frames(motion: &Motion) -> Frames {
     let saved = Frames::of_nodes(&motion.nodes, &motion.hierarchy, Quat::IDENTITY);

@@ -1,6 +1,6 @@
 //! Sorts drawables and off-screen groups from back to front.
 
-use super::{deform::Outputs, room};
+use super::{Outputs, room};
 use crate::live2d::rig::order::{DrawGroups, Item};
 
 #[derive(Default)]

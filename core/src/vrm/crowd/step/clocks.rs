@@ -2,10 +2,7 @@
 
 use glam::Vec3A;
 
-use crate::vrm::{
-    crowd::state::{AvatarRow, turn_vector},
-    rig::Rig,
-};
+use crate::vrm::{crowd::state::AvatarRow, rig::Rig};
 
 /// The clocks of blinking, speech and UV animation.
 #[inline]
@@ -20,11 +17,11 @@ pub(super) fn advance_face(row: &mut AvatarRow<'_>, dt: f32) {
 #[inline]
 pub(super) fn advance_clips(rig: &Rig, row: &mut AvatarRow<'_>, dt: f64) -> Vec3A {
     let travel = row.state.layers.advance(dt, &mut row.news[0]);
-    if travel == Vec3A::ZERO {
-        return travel;
+    if travel == Vec3A::ZERO || !row.state.follows_humanoid {
+        return Vec3A::ZERO;
     }
     let placement = &mut row.state.placement;
-    let travel = placement.to_affine().matrix3 * turn_vector(rig, travel * rig.body.hips.y);
+    let travel = placement.to_affine().matrix3 * rig.flip_vector(travel * rig.body.hips.y);
     let moved = Vec3A::from(placement.translation) + travel;
     if !moved.is_finite() {
         return Vec3A::ZERO;

@@ -1,13 +1,16 @@
 //! The order of one frame's work on the skeleton, and the numbers of its slots and locals.
 
+mod schedule;
+mod units;
+
 use std::{cmp::Reverse, collections::HashSet};
 
-use super::{
-    ROOT_SLOT,
-    nodes::Roles,
+pub(super) use self::units::Chain;
+use self::{
     schedule::{Kind, Need},
-    units::{Chain, EYES, Units},
+    units::{EYES, Units},
 };
+use super::{ROOT_SLOT, nodes::Roles};
 use crate::{Fault, Limits, lanes::LANES, load::Report, vrm::format::Checked};
 
 /// Work that runs together. Constraints and captures fill rows of locals from `first_row` on.
