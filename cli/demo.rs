@@ -43,7 +43,8 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
-    let usual = if options.picture.is_movie(&options.out) { MOVIE_SECONDS * options.fps } else { 1 };
+    let usual =
+        if options.picture.is_movie(&options.out) { MOVIE_SECONDS * options.fps } else { 1 };
     let frames = options.frames.map_or(usual, NonZeroU32::get);
     let (size, instances) = (options.scene.size, options.scene.crowd.instances());
     let mut scene = Scene::load(&options.scene, instances, simd)?;

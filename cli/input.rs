@@ -65,7 +65,8 @@ impl CrowdOptions {
         self.root.get().check(path)?;
         // With one family, its own loader says best what is wrong with a file.
         let is_mixed = families.iter().any(|&family| family != families[0]);
-        let family = if is_mixed { ModelName::new(path, &self.root).family()? } else { families[0] };
+        let family =
+            if is_mixed { ModelName::new(path, &self.root).family()? } else { families[0] };
         Ok(Some((path, family)))
     }
 }
@@ -85,6 +86,12 @@ impl ModelName {
             Some("sample:live2d") => Self::Sample(Family::Live2d),
             _ => Self::File(argument.to_owned(), root.get()),
         }
+    }
+
+    /// Where its file is, by the same name however that was given. None for a sample.
+    pub(crate) fn path(&self) -> Option<PathBuf> {
+        let Self::File(path, _) = self else { return None };
+        Some(path.canonicalize().unwrap_or_else(|_| path.clone()))
     }
 
     pub(crate) fn family(&self) -> Result<Family> {

@@ -7,6 +7,8 @@ fail() {
 
 # A compiler and a linker, the Vulkan loader, and Mesa's drivers with the software one, lavapipe.
 RUN_PACKAGES=(g++ libvulkan1 mesa-vulkan-drivers)
+# What `throng view` loads to open a window.
+WINDOW_PACKAGES=(libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then

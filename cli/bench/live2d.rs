@@ -124,9 +124,7 @@ impl Workload for Live2dWorkload {
         let Setup { models, instances, animation, is_distinct, screen, field, .. } = &self.setup;
         for number in 0..*instances {
             let actor = match number % models.len() {
-                turn if *is_distinct => {
-                    Actor::load(&models[turn], animation.as_deref())?
-                }
+                turn if *is_distinct => Actor::load(&models[turn], animation.as_deref())?,
                 turn => self.actors[turn].clone(),
             };
             let canvas = actor.model.canvas().bounds;

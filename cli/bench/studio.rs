@@ -8,10 +8,7 @@ use std::{
 use anyhow::Result;
 use image::RgbaImage;
 use serde::Serialize;
-use throng_vulkan::{
-    Camera, FrameStats, Lighting, View,
-    headless::{Headless, Output},
-};
+use throng_vulkan::{Camera, FrameStats, Lighting, View, headless::Headless};
 
 use super::{
     field::Field,

@@ -143,7 +143,8 @@ impl Film {
 
 /// APNG ticks as seconds, in the finest fraction whose terms have 16 bits.
 fn fraction(ticks: u64) -> (u16, u16) {
-    let in_units = |unit: u16| Some((u16::try_from(ticks / u64::from(unit)).ok()?, APNG_RATE / unit));
+    let in_units =
+        |unit: u16| Some((u16::try_from(ticks / u64::from(unit)).ok()?, APNG_RATE / unit));
     [1, 60, APNG_RATE].into_iter().find_map(in_units).unwrap_or((u16::MAX, 1))
 }
 

@@ -112,7 +112,11 @@ enum ScriptDebug {
 
 impl Shot {
     /// A VRM view with no camera shows the box `reach`, or else the avatar as it stands.
-    pub(super) fn new(script: &Script, crowd: AnyCrowd<'_>, reach: Option<[Vec3; 2]>) -> Result<Self> {
+    pub(super) fn new(
+        script: &Script,
+        crowd: AnyCrowd<'_>,
+        reach: Option<[Vec3; 2]>,
+    ) -> Result<Self> {
         let canvas: Canvas = script.view()?;
         let shot = match crowd {
             AnyCrowd::Vrm(crowd) => script.view::<VrmView>()?.shot(&canvas, crowd, reach),
@@ -141,8 +145,8 @@ pub(super) fn corners(crowd: &vrm::Crowd) -> Result<[Vec3; 2]> {
 }
 
 fn scripted(crowd: &vrm::Crowd) -> Result<vrm::Avatar<'_>> {
-    let avatars = crowd.batches().flat_map(|batch| (0..).map_while(move |row| batch.avatar(row)));
-    avatars.max_by_key(|avatar| avatar.instance().is_visible()).context("there is no avatar")
+    let avatars = crowd.batches().flat_map(|batch| batch.rows());
+    avatars.max_by_key(|avatar| avatar.is_visible()).context("there is no avatar")
 }
 
 impl Canvas {
@@ -219,11 +223,8 @@ impl ScriptCamera {
         if !(distance.is_normal() && distance > 0.0) {
             return usual;
         }
-        let front = if matches!(model.meta(), Some(vrm::Meta::V0(_))) {
-            Vec3::NEG_Z
-        } else {
-            Vec3::Z
-        };
+        let front =
+            if matches!(model.meta(), Some(vrm::Meta::V0(_))) { Vec3::NEG_Z } else { Vec3::Z };
         let target = min.midpoint(max);
         let position = (target + front * distance).into();
         Self {

@@ -55,7 +55,12 @@ pub(super) enum Keys {
 
 impl Animation {
     /// Opens a clip once, or a motion for each of the Live2D models.
-    pub(crate) fn open(path: &Path, family: Family, models: &[Model], root: &Root) -> Result<Vec<Self>> {
+    pub(crate) fn open(
+        path: &Path,
+        family: Family,
+        models: &[Model],
+        root: &Root,
+    ) -> Result<Vec<Self>> {
         let (mut all, name) = (Vec::new(), short_name(path));
         if family == Family::Vrm {
             let clip = open_clip(path, root)?;

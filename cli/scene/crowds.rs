@@ -21,13 +21,21 @@ impl Crowds {
     }
 
     /// Adds an actor's avatar of that turn, in its colours. Its user data is `number`.
-    pub(super) fn spawn(&mut self, actor: &Actor, number: usize, turn: usize, spot: Vec3) -> Result<AvatarId> {
+    pub(super) fn spawn(
+        &mut self,
+        actor: &Actor,
+        number: usize,
+        turn: usize,
+        spot: Vec3,
+    ) -> Result<AvatarId> {
         match &actor.model {
             Model::Vrm(model) => {
                 let (foot, scale) = (actor.figure.foot, actor.figure.scale);
-                let heading = Quat::from_rotation_y(MOST_TURN.to_radians() * Trait::Heading.signed(turn));
+                let heading =
+                    Quat::from_rotation_y(MOST_TURN.to_radians() * Trait::Heading.signed(turn));
                 let at = vrm::Placement::at((spot - heading * foot * scale).into());
-                let placement = vrm::Placement { rotation: heading.into(), scale: [scale; 3], ..at };
+                let placement =
+                    vrm::Placement { rotation: heading.into(), scale: [scale; 3], ..at };
                 let id = self.vrm.spawn(model, placement)?;
                 let mut avatar = self.vrm.avatar_mut(id)?;
                 let mut springs = vrm::SpringOptions::default();
@@ -38,7 +46,9 @@ impl Crowds {
                 avatar.set_seed(number as u64);
                 avatar.set_auto_blink(true);
                 for (name, weight) in throng_samples::vrm::look(turn) {
-                    model.expression(name).map_or(Ok(()), |id| avatar.set_expression(id, weight))?;
+                    model
+                        .expression(name)
+                        .map_or(Ok(()), |id| avatar.set_expression(id, weight))?;
                 }
                 Ok(id)
             }
@@ -85,7 +95,12 @@ impl Crowds {
     }
 
     /// Fades to an animation, which repeats. A clip starts `phase` of the way through.
-    pub(super) fn fade_to(&mut self, id: AvatarId, animation: &Animation, phase: f32) -> Result<()> {
+    pub(super) fn fade_to(
+        &mut self,
+        id: AvatarId,
+        animation: &Animation,
+        phase: f32,
+    ) -> Result<()> {
         match &animation.keys {
             Keys::Clip(clip) => {
                 let play = vrm::Play::looped().starting_at(phase * clip.duration()).fading(FADE);
@@ -100,20 +115,27 @@ impl Crowds {
     }
 
     /// Shows one of the actor's expressions in place of any other, or none.
-    pub(super) fn express(&mut self, actor: &Actor, id: AvatarId, shown: Option<usize>) -> Result<()> {
+    pub(super) fn express(
+        &mut self,
+        actor: &Actor,
+        id: AvatarId,
+        shown: Option<usize>,
+    ) -> Result<()> {
         match &actor.model {
             Model::Vrm(model) => {
                 let mut avatar = self.vrm.avatar_mut(id)?;
                 for (index, name) in actor.expressions.iter().enumerate() {
                     let weight = f32::from(shown == Some(index));
-                    model.expression(name).map_or(Ok(()), |id| avatar.set_expression(id, weight))?;
+                    model
+                        .expression(name)
+                        .map_or(Ok(()), |id| avatar.set_expression(id, weight))?;
                 }
             }
             Model::Live2d(model) => {
                 let mut avatar = self.live2d.avatar_mut(id)?;
                 match shown {
                     Some(index) => avatar.set_expression(&model.expressions()[index])?,
-                    None => avatar.reset_expression(),
+                    None => avatar.unset_expression(),
                 }
             }
         }

@@ -48,8 +48,8 @@ impl Scene {
         }
     }
 
-    /// Makes all whom an animation fits play it. False if it fits no actor.
-    pub(crate) fn teach(&mut self, animation: Animation) -> Result<bool> {
+    /// Makes all whom an animation fits play it. So will actors that join later.
+    pub(crate) fn teach(&mut self, animation: Animation) -> Result<()> {
         let learned: Vec<_> = self.cast.iter_mut().map(|actor| actor.learn(&animation)).collect();
         self.lessons.push(animation);
         for number in self.numbers(None) {
@@ -59,7 +59,7 @@ impl Scene {
                 self.resume(number)?;
             }
         }
-        Ok(learned.contains(&true))
+        Ok(())
     }
 
     /// Makes a member answer a click on a part, and gives the name of what it plays.
@@ -68,7 +68,11 @@ impl Scene {
         let actor = &self.cast[member.actor];
         let Some(greeting) = actor.greeting(part) else { return Ok(None) };
         self.crowds.fade_to(member.id, greeting, 0.0)?;
-        self.crowds.express(actor, member.id, actor.expression(GREETING.1).or(member.expression))?;
+        self.crowds.express(
+            actor,
+            member.id,
+            actor.expression(GREETING.1).or(member.expression),
+        )?;
         self.greeters.retain(|&(other, _)| other != number);
         self.greeters.push((number, (greeting.duration() - FADE).max(FADE)));
         Ok(Some(greeting.name.clone()))

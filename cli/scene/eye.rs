@@ -99,7 +99,8 @@ impl Eye {
     pub(crate) fn camera(&self) -> Camera {
         let Orbit { target, distance, .. } = self.orbit;
         let (position, pixels) = (self.orbit.position(), self.pixels());
-        let (angle, depths) = (FIELD_OF_VIEW.to_radians(), [distance / 50.0, distance + DISTANCES[1]]);
+        let (angle, depths) =
+            (FIELD_OF_VIEW.to_radians(), [distance / 50.0, distance + DISTANCES[1]]);
         Camera::perspective(position.into(), target.into(), angle, pixels.x / pixels.y, depths)
     }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3};
-use throng_core::{Viewpoint, vrm::Gaze};
+use throng_core::{Detail, Viewpoint, vrm::Gaze};
 use throng_vulkan::{Card, Content};
 
 use super::{
@@ -24,16 +24,16 @@ impl Scene {
 
     /// Says that the eye has jumped.
     pub(crate) fn note_cut(&mut self) {
-        self.crowds.vrm.enable_detail().note_cut();
-        self.crowds.live2d.enable_detail().note_cut();
+        let details = [self.crowds.vrm.detail_mut(), self.crowds.live2d.detail_mut()];
+        details.into_iter().flatten().for_each(Detail::note_cut);
     }
 
     pub(crate) fn update(&mut self, dt: f32, eye: &Eye) -> Result<()> {
         self.end_greetings(dt)?;
         let Self { crowds, members, .. } = self;
-        if crowds.vrm.detail().is_some() {
+        if let Some(detail) = crowds.vrm.detail_mut() {
             let viewpoint = Viewpoint::new(eye.camera().clip_from_world(), eye.pixels().y);
-            crowds.vrm.enable_detail().set_viewpoints(&[viewpoint])?;
+            detail.set_viewpoints(&[viewpoint])?;
         }
         // The pointer counts as hovering a little before each face.
         let ray = eye.pointer.map(|pointer| eye.ray(pointer));
@@ -52,7 +52,7 @@ impl Scene {
                 Some(lure) => (to_eye * (lure - spot - FACE) / HEIGHT).truncate(),
                 None => Vec2::X * MOST_GLANCE * Trait::Heading.signed(turn),
             };
-            avatar.look_at(gaze.clamp_length_max(1.0).into()).expect("the eye is finite");
+            avatar.set_gaze(gaze.clamp_length_max(1.0).into()).expect("the eye is finite");
             // Viewpoints know only the crowd's own plane, and not where its cards are.
             let height = project(spot + FACE).map_or(0.0, |(pixel, scale)| {
                 let outside = (pixel - pixel.clamp(Vec2::ZERO, eye.pixels())).length();
@@ -86,11 +86,16 @@ impl Scene {
     }
 
     pub(crate) fn contents(&self) -> Vec<Content<'_>> {
-        let avatars = [Content::Vrm(&self.crowds.vrm), Content::Cards(&self.crowds.live2d, &self.cards)];
+        let avatars =
+            [Content::Vrm(&self.crowds.vrm), Content::Cards(&self.crowds.live2d, &self.cards)];
         avatars.into_iter().chain(self.has_shadows.then_some(Content::Vrm(&self.shadows))).collect()
     }
 }
 
 fn card(Figure { foot, scale, .. }: Figure, spot: Vec3, facing: Quat) -> Affine3A {
-    Affine3A::from_scale_rotation_translation(Vec3::splat(scale), facing, spot - facing * foot * scale)
+    Affine3A::from_scale_rotation_translation(
+        Vec3::splat(scale),
+        facing,
+        spot - facing * foot * scale,
+    )
 }

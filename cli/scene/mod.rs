@@ -179,7 +179,9 @@ impl Scene {
             // A card leans back to face the camera, and a body has depth: either reaches this high.
             let top = y * Vec3::new(0.0, pitch.cos(), -pitch.sin());
             let toes = Vec3::new(0.0, -HEADROOM, SHADOW_RADIUS);
-            [toes, top].into_iter().flat_map(move |end| [-x, x].map(|x| member.spot + end.with_x(x)))
+            [toes, top]
+                .into_iter()
+                .flat_map(move |end| [-x, x].map(|x| member.spot + end.with_x(x)))
         });
         Orbit::framing(corners, pitch, size)
     }

@@ -42,8 +42,10 @@ impl Script {
         let mut frames = Vec::new();
         self.perform(performer, |frame, _, performer| {
             if recorded.binary_search(&frame).is_ok() {
-                let sections: Result<_> =
-                    names.iter().map(|name| Ok((name.clone(), performer.section(name, self)?))).collect();
+                let sections: Result<_> = names
+                    .iter()
+                    .map(|name| Ok((name.clone(), performer.section(name, self)?)))
+                    .collect();
                 let sections = sections.with_context(|| format!("{}: record", self.name()))?;
                 frames.push(Frame { frame, sections });
             }

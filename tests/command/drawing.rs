@@ -5,7 +5,7 @@ use std::path::Path;
 use image::RgbaImage;
 use serde_json::{Value, json};
 
-use crate::support::{Desk, refusal};
+use crate::support::{Desk, refusal, skip};
 
 fn write_script(desk: &Desk, model: &str, view: &Value) {
     desk.write(
@@ -15,9 +15,7 @@ fn write_script(desk: &Desk, model: &str, view: &Value) {
 }
 
 fn picture(desk: &Desk, arguments: &str) -> RgbaImage {
-    let output = desk.command(&format!("{arguments} --out out.png")).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    image::load_from_memory(&desk.read("out.png")).unwrap().into_rgba8()
+    image::load_from_memory(&desk.draw(arguments, "out.png")).unwrap().into_rgba8()
 }
 
 #[test]
@@ -74,14 +72,57 @@ fn with_no_driver_drawing_says_what_to_install_and_the_rest_works() {
     assert!(without_driver("bake script.json").output().unwrap().status.success());
 }
 
+/// The shares of the width and of the height that the drawn pixels span. None touches an edge.
+#[track_caller]
+fn span(picture: &RgbaImage) -> [f32; 2] {
+    let drawn = picture.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0);
+    let (xs, ys): (Vec<_>, Vec<_>) = drawn.map(|(x, y, _)| (x, y)).unzip();
+    [(xs, picture.width()), (ys, picture.height())].map(|(places, side)| {
+        let (first, last) = (*places.iter().min().unwrap(), *places.iter().max().unwrap());
+        assert!(first > 0 && last < side - 1, "{first} to {last} of {side}");
+        (last - first) as f32 / side as f32
+    })
+}
+
 #[test]
-fn the_demo_shows_both_families_side_by_side() {
-    let picture = picture(&Desk::new(), "demo --instances 8");
-    for half in [0..640, 640..1280] {
-        let drawn = picture
-            .enumerate_pixels()
-            .filter(|(x, _, pixel)| half.contains(x) && *pixel != picture.get_pixel(0, 0));
-        assert!(drawn.count() > 5000);
+fn the_demo_fills_a_picture_of_any_shape_with_both_samples() {
+    let desk = Desk::new();
+    for (size, instances) in [("320x180", 30), ("120x240", 60)] {
+        let picture =
+            picture(&desk, &format!("demo --transparent --size {size} --instances {instances}"));
+        assert_eq!(format!("{}x{}", picture.width(), picture.height()), size);
+        assert!(span(&picture).iter().all(|&share| share > 0.75), "{size}: {:?}", span(&picture));
+    }
+    let both = picture(&desk, "demo --size 160x90 --instances 2");
+    assert!(both.pixels().all(|pixel| pixel[3] == 255));
+    for one in ["sample:vrm", "sample:live2d"] {
+        assert!(both != picture(&desk, &format!("demo {one} --size 160x90 --instances 2")));
+    }
+}
+
+#[test]
+fn the_demo_frames_a_model_wherever_it_lies_and_whatever_its_size() {
+    let desk = Desk::new();
+    desk.write(
+        "corners.bin",
+        bytemuck::cast_slice(&[[0f32, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0]]),
+    );
+    for (name, scale) in [("tiny.gltf", 0.001), ("huge.gltf", 1000.0)] {
+        let triangle = json!({
+            "asset": {"version": "2.0"},
+            "scenes": [{"nodes": [0]}],
+            "nodes": [{"mesh": 0, "scale": [scale, scale, scale], "translation": [9.0 * scale, -5.0 * scale, 0]}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "buffers": [{"uri": "corners.bin", "byteLength": 36}],
+        });
+        desk.write(name, triangle.to_string());
+    }
+    for model in ["tiny.gltf", "huge.gltf", "avatar.vrm", "model.json"] {
+        let picture =
+            picture(&desk, &format!("demo {model} --instances 1 --size 128x128 --transparent"));
+        assert!(span(&picture)[1] > 0.7, "{model}: {:?}", span(&picture));
     }
 }
 
@@ -89,9 +130,7 @@ fn the_demo_shows_both_families_side_by_side() {
 fn real_crowds_take_few_calls() {
     let models = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/models");
     if !models.exists() {
-        // Past the test harness, which would swallow it.
-        let skipped = b"SKIPPED real_crowds_take_few_calls: ../shared/models is absent\n";
-        return std::io::Write::write_all(&mut std::io::stderr(), skipped).unwrap();
+        return skip("real_crowds_take_few_calls", "../shared/models is absent");
     }
     let figures = |model: &str, instances: u32| {
         let desk = Desk::new();

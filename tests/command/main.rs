@@ -4,6 +4,9 @@ mod bench;
 mod drawing;
 mod errors;
 mod live2d;
+mod movies;
 mod support;
 mod uploads;
+#[cfg(target_os = "linux")]
+mod view;
 mod vrm;

@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    io::{self, Write},
     process::{Command, Output},
 };
 
@@ -51,6 +52,15 @@ impl Desk {
         serde_json::from_slice(&output.stdout).unwrap()
     }
 
+    /// The file that a command writes. Off a terminal it shows no progress.
+    #[track_caller]
+    pub(crate) fn draw(&self, arguments: &str, out: &str) -> Vec<u8> {
+        let output = self.command(&format!("{arguments} --out {out}")).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+        assert!(output.status.success());
+        self.read(out)
+    }
+
     #[track_caller]
     pub(crate) fn bake(&self, script: &Value) -> Value {
         self.write("script.json", script.to_string());
@@ -69,6 +79,11 @@ pub(crate) fn refusal(command: &mut Command) -> String {
         "{message}"
     );
     message.trim_end().to_owned()
+}
+
+/// Says that a test cannot run here, past the test harness, which would swallow it.
+pub(crate) fn skip(test: &str, reason: &str) {
+    writeln!(io::stderr(), "SKIPPED {test}: {reason}").unwrap();
 }
 
 /// 64-bit FNV-1a, as `bench` prints it.

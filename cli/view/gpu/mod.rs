@@ -1,0 +1,133 @@
+//! Draws in a window: an ordinary host of the renderer. This file has all that concerns throng.
+#![expect(unsafe_code)]
+
+mod device;
+mod instance;
+mod overlay;
+mod resources;
+mod slot;
+mod swapchain;
+
+use std::{rc::Rc, sync::Arc};
+
+use anyhow::Result;
+use throng_core::LoadError;
+use throng_vulkan::{Content, Error, Options, Phase, Renderer, Target, TargetDesc, View, ash::vk};
+use winit::window::Window;
+
+pub(super) use self::instance::check_validation;
+use self::{
+    device::Device, instance::Instance, overlay::Overlay, slot::Slot, swapchain::Swapchain,
+};
+use super::sketch::{self, Shape};
+
+const FRAMES_IN_FLIGHT: usize = 2;
+/// The bytes of a new model that one frame takes on.
+const UPLOAD_BUDGET: u64 = 4 << 20;
+
+pub(super) struct Screen {
+    pub(super) renderer: Renderer,
+    pub(super) target: Target,
+    /// Images that the renderer has found damaged, and draws white.
+    pub(super) damaged: Vec<LoadError>,
+    desc: TargetDesc,
+    overlay: Overlay,
+    /// The next to be used comes first.
+    slots: Vec<Slot>,
+    swapchain: Option<Swapchain>,
+    // Last, since the renderer lives on it.
+    device: Rc<Device>,
+}
+
+impl Screen {
+    pub(super) fn new(window: Rc<Window>, samples: Option<u32>) -> Result<Self> {
+        let device = Rc::new(Device::new(Instance::new(window, crate::draw::validates())?)?);
+        let Device { instance, adapter, .. } = &*device;
+        let mut options = Options::default();
+        options.features = adapter.features;
+        options.frames_in_flight = FRAMES_IN_FLIGHT;
+        options.allocator = Some(Arc::clone(&device.allocator));
+        options.upload_budget = UPLOAD_BUDGET;
+        // SAFETY: the device has what `Features::enable` asked for, and outlives the renderer. `drop`
+        // waits for all frames.
+        let mut renderer =
+            unsafe { Renderer::new(&instance.raw, adapter.raw, &device.raw, &options)? };
+
+        // Four samples cost a GPU little, and a software rasteriser much.
+        let usual = if adapter.kind == vk::PhysicalDeviceType::CPU { 1 } else { 4 };
+        let mut desc = TargetDesc::new(adapter.color.format, adapter.depth);
+        desc.samples = vk::SampleCountFlags::from_raw(samples.unwrap_or(usual));
+        Ok(Self {
+            target: renderer.add_target(&desc)?,
+            overlay: Overlay::new(&device, &desc)?,
+            slots: (0..FRAMES_IN_FLIGHT).map(|_| Slot::new(&device)).collect::<Result<_>>()?,
+            swapchain: None,
+            damaged: Vec::new(),
+            renderer,
+            desc,
+            device,
+        })
+    }
+
+    /// Says that the window's size has changed, which not every driver notices.
+    pub(super) fn note_resize(&mut self) {
+        self.swapchain.iter_mut().for_each(|swapchain| swapchain.is_stale = true);
+    }
+
+    /// Fits the swapchain to the window, and gives the size to draw at. None while there is no area.
+    pub(super) fn fit(&mut self, window_size: [u32; 2]) -> Result<Option<[u32; 2]>> {
+        if self.swapchain.as_ref().is_none_or(|swapchain| swapchain.is_stale) {
+            self.device.wait_until_idle();
+            let old = self.swapchain.take();
+            self.swapchain = Swapchain::new(&self.device, &self.desc, window_size, old)?;
+        }
+        Ok(self.swapchain.as_ref().map(|Swapchain { extent, .. }| [extent.width, extent.height]))
+    }
+
+    /// Shows the views, which lie within the size that [`fit`](Self::fit) gave, and the shapes over
+    /// them. The frame is left out if the window has no image for it.
+    pub(super) fn draw(
+        &mut self,
+        background: [f32; 4],
+        contents: &[Content<'_>],
+        views: &[View<'_>],
+        shapes: &[Shape],
+    ) -> Result<()> {
+        let Self { renderer, overlay, slots, swapchain: Some(swapchain), damaged, .. } = self
+        else {
+            return Ok(());
+        };
+        let slot = &mut slots[0];
+        let (buffer, commands) = (slot.begin(bytemuck::cast_slice(shapes))?, slot.commands);
+        // SAFETY: `begin` has waited for the oldest frame in flight, which was the last to use this
+        // slot, and is recording. What `prepare` records is submitted, or else the viewer ends.
+        // `prepare` is outside the pass, and each `draw` inside one that matches its target.
+        unsafe {
+            let Some(image) = swapchain.acquire(*slot.acquired)? else { return Ok(()) };
+            let frame = loop {
+                match renderer.prepare(commands, contents, views) {
+                    // Nothing has been recorded, and each image is reported once.
+                    Err(Error::Image(error)) => damaged.push(error),
+                    prepared => break prepared?,
+                }
+            };
+            swapchain.pass(commands, image, sketch::linear(background), || {
+                for view in 0..views.len() {
+                    frame.draw(commands, view, Phase::Opaque);
+                    frame.draw(commands, view, Phase::Transparent);
+                }
+                overlay.draw(commands, swapchain.extent, buffer, shapes.len());
+            });
+            slot.submit(swapchain.drawn(image))?;
+            swapchain.present(image)?;
+        }
+        slots.rotate_left(1);
+        Ok(check_validation()?)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.device.wait_until_idle();
+    }
+}
