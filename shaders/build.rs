@@ -39,7 +39,13 @@ const SHADERS: [Shader; 2] = [
     Shader {
         name: "live2d",
         preamble: "enable dual_source_blending;\n",
-        files: &["color", "live2d/draw", "live2d/dual_source", "live2d/blend_modes"],
+        files: &[
+            "color",
+            "live2d/draw",
+            "live2d/dual_source",
+            "live2d/blend_modes",
+            "live2d/overlay",
+        ],
         capabilities: Capabilities::DUAL_SOURCE_BLENDING,
         shared_structs: &[],
     },

@@ -284,6 +284,9 @@ impl Renderer {
             vrm.draw_blended(shared, steps)?;
             steps.sort();
             steps.emit(&mut shared.list);
+            if view.mask_atlas && !view.size.contains(&0) {
+                self.live2d.draw_overlay(&sprites, view, shared)?;
+            }
             let transparent = shared.list.finish();
             self.views.push(PlannedView { viewport: view.viewport(), opaque, transparent });
         }

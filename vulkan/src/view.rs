@@ -61,6 +61,10 @@ pub struct View<'a> {
     pub lighting: Lighting<'a>,
     /// Default: off.
     pub debug: DebugView,
+    /// Draws the Live2D masks of the whole frame over its content, from its top left corner and as
+    /// large as they fit. Each page has four cells: red, green, blue and white. For the masks alone,
+    /// set [`only`](Self::only) to an empty list. Default: false.
+    pub mask_atlas: bool,
     /// The VRM avatar whose eyes these are. It alone is drawn as its first-person annotations say.
     pub first_person: Option<AvatarId>,
     /// Which of the frame's contents it shows, by position. Default: all.
@@ -80,6 +84,7 @@ impl View<'_> {
             camera,
             lighting: Lighting::default(),
             debug: DebugView::Off,
+            mask_atlas: false,
             first_person: None,
             only: None,
             detail_px: 1.0 / 3.0,

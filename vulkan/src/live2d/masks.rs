@@ -18,7 +18,7 @@ use crate::{
 };
 
 const PAGE_SIDE: u32 = 2048;
-const CHANNELS: u32 = 4;
+pub(super) const CHANNELS: u32 = 4;
 
 #[derive(Default)]
 pub(super) struct Masks {

@@ -7,12 +7,14 @@
 mod layers;
 mod masks;
 mod model;
+mod overlay;
 mod pages;
 mod pipelines;
 mod place;
 mod sprites;
 
 use ash::vk;
+use throng_shaders::live2d::Instance;
 
 use self::{
     layers::Layers,
@@ -31,7 +33,7 @@ use crate::{
     gpu::{Commands, DrawState, Raster, Record, Retired},
     plan::{DrawList, Steps},
     renderer::Shared,
-    ring::Pending,
+    ring::{Pending, Ring},
     target::BuiltTarget,
 };
 
@@ -109,6 +111,27 @@ impl Painter {
             let state = brush.state(sprite, pipelines.mesh(mesh.mode), mesh.texture);
             steps.push(&state, mesh.record(sprite.mesh_instance()));
         }
+    }
+
+    /// Adds the draw of the mask atlas over a view. Any of the frame's sprites lends its quad.
+    pub(crate) fn draw_overlay(
+        &self,
+        sprites: &[Sprite<'_>],
+        view: &View<'_>,
+        Shared { targets, ring, list, .. }: &mut Shared,
+    ) -> Result<()> {
+        let cells = overlay::cells(self.masks.packer.areas(), view.viewport());
+        if let (Some(sprite), Some(pipelines)) = (sprites.first(), &targets[view.target.0].live2d)
+            && !cells.is_empty()
+        {
+            let chunk = ring.open(Ring::bytes::<Instance>(cells.len()))?;
+            let first = ring.push(&cells);
+            let brush = Brush::new(&self.layouts, &self.masks);
+            let state = brush.state(sprite, pipelines.overlay.raw(), brush.masks);
+            let quads = Record::new(&sprite.model.whole.indices, first..first + cells.len() as u32);
+            list.push(&DrawState { instances: chunk.buffer, ..state }, &[quads]);
+        }
+        Ok(())
     }
 
     pub(crate) fn record(&self, commands: &Commands<'_>, list: &DrawList) {

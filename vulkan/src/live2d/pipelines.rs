@@ -81,6 +81,7 @@ pub(crate) struct Pipelines {
     mesh_multiply: Option<Owned<vk::Pipeline>>,
     quad: Owned<vk::Pipeline>,
     quad_multiply: Owned<vk::Pipeline>,
+    pub(super) overlay: Owned<vk::Pipeline>,
 }
 
 impl Pipelines {
@@ -102,6 +103,7 @@ impl Pipelines {
             mesh_multiply,
             quad: quad(Blend::Over)?,
             quad_multiply: quad(Blend::Multiply)?,
+            overlay: desc.build(QUAD_VERTEX, Some(OVERLAY_FRAGMENT), Blend::Replace)?,
         })
     }
 

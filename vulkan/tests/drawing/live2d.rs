@@ -139,6 +139,34 @@ fn a_hundred_large_masks_lose_nothing_until_the_budget_shrinks() {
 }
 
 #[test]
+fn a_view_shows_every_channel_and_page_of_the_mask_atlas() {
+    // No two of these masks fit in one channel of a page. Each covers its top left quarter.
+    let mut collage = Collage::default();
+    for number in 0..5 {
+        collage.patch([0.0; 2], [0.5; 2], WHITE, 0.0);
+        collage.band([0.0, 1.0], WHITE, 0.01).compositing = masked_by(2 * number);
+    }
+    let (crowd, mut stage) = (collage.crowd(), Stage::new([1040, 1040], Output::Srgb));
+    stage.background = GREY;
+    let (scene, mut overlay) = (stage.flat(1.0), stage.flat(1.0));
+    (overlay.origin, overlay.size) = ([30, 50], [160, 80]);
+    (overlay.mask_atlas, overlay.only) = (true, Some([].as_slice()));
+
+    let picture = stage.draw_views(&[Content::Live2d(&crowd)], &[scene, overlay]);
+    assert_eq!((picture.stats.avatars, picture.stats.mask_passes), (1, 2));
+    for cell in 0..8 {
+        let (color, is_used) = ([RED, GREEN, BLUE, WHITE][cell % 4], cell < 5);
+        let found = picture.crop([30 + cell % 4 * 40, 50 + cell / 4 * 40], [40, 40]);
+        for (x, y) in [(0.45, 0.45), (0.55, 0.45), (0.45, 0.55)] {
+            let level = if is_used && x < 0.5 && y < 0.5 { 1.0 } else { 0.25 };
+            let [red, green, blue] = color.map(|value| level * value);
+            assert_stored(found.at(x, y), [red, green, blue, 1.0], &format!("cell {cell}"));
+        }
+    }
+    assert_eq!(stage.draw(&[Content::Live2d(&crowd)], overlay).covered(), 0, "no mask is in use");
+}
+
+#[test]
 fn cards_stand_among_vrm_avatars() {
     let mut collage = Collage::default();
     collage.band([0.0, 0.5], WHITE, 0.0);
