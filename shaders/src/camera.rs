@@ -76,6 +76,7 @@ impl Camera {
     }
 
     /// The view's height in metres, at a point whose clip-space w is 1.
+    #[doc(hidden)]
     #[must_use]
     pub fn unit_height(&self) -> f32 {
         2.0 / self.projection[5].abs()

@@ -17,7 +17,7 @@ pub struct Lighting<'a> {
 }
 
 impl<'a> Lighting<'a> {
-    /// How many lights one view can have.
+    /// How many lights one view can have. A later version may allow more.
     pub const MAX_LIGHTS: usize = 16;
 
     /// These lights, and the same ambient from all sides.
@@ -75,19 +75,4 @@ pub enum Fog {
         /// Per metre.
         density: f32,
     },
-}
-
-/// What VRM surfaces show in place of their colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DebugView {
-    /// Their colour after all.
-    #[default]
-    Off,
-    /// The world normal, from −1 as black to 1 as white.
-    Normals,
-    /// The light that falls on the lit side: black in the shade.
-    LitRate,
-    /// The animated texture coordinates, as red and green.
-    Uv,
 }

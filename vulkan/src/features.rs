@@ -18,7 +18,7 @@ pub struct Features {
 }
 
 impl Features {
-    /// Every optional feature.
+    /// Every optional feature, of which a later version may have more.
     pub const ALL: Self = Self { dual_source_blend: true, multi_draw: true };
 
     /// Those that a device has.
@@ -52,8 +52,7 @@ impl Features {
     }
 
     /// Those in both sets.
-    #[must_use]
-    pub fn intersection(self, other: Self) -> Self {
+    pub(crate) fn intersection(self, other: Self) -> Self {
         Self {
             dual_source_blend: self.dual_source_blend && other.dual_source_blend,
             multi_draw: self.multi_draw && other.multi_draw,

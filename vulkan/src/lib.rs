@@ -22,33 +22,51 @@
 //! # Ok(())
 //! # } }
 //! ```
+//!
+//! # Versions
+//!
+//! The types of [`ash`] 0.38 and [`gpu_allocator`] 0.28 are part of this API, so only a breaking
+//! release moves to other versions of them. Name them through the re-exports. A host with other
+//! bindings wraps its raw handles, with [`ash::Instance::load`], [`ash::Device::load`] and
+//! [`from_raw`](ash::vk::Handle::from_raw), and lets the renderer make its own allocator.
 
-pub mod headless;
-
+// Each of these groups imports only from those before it.
 mod error;
 mod features;
-mod frame;
-mod gpu;
-mod live2d;
-mod mtoon;
 mod options;
-mod plan;
-mod renderer;
+mod srgb;
+mod stats;
+
+mod gpu;
+
 mod ring;
-mod target;
+mod scene;
 mod upload;
-mod view;
+
+mod plan;
+
+mod shared;
+
+mod live2d;
+mod vrm;
+
+mod renderer;
+
+pub mod headless;
 
 pub use ash;
 pub use error::Error;
 pub use features::Features;
-pub use frame::{Frame, FrameStats, Phase};
 pub use gpu_allocator;
 pub use options::Options;
-pub use renderer::Renderer;
-pub use target::{Target, TargetDesc};
+pub use renderer::{Frame, Phase, Renderer};
+pub use scene::{Card, Content, Target, TargetDesc, View};
+pub use stats::FrameStats;
 pub use throng_shaders::{Camera, ColorSpace, DebugView, Fog, Light, Lighting};
-pub use view::{Card, Content, View};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Manual;
 
 // Hosts record on worker threads.
 const _: () = {

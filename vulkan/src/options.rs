@@ -37,7 +37,8 @@ pub struct Options {
     /// Only what cannot be split gets a larger one. Default: 128 MiB, which every device can bind.
     pub max_frame_buffer: u32,
     /// Copies per-frame data to device-local memory even where shaders could read it in place. It
-    /// lets a test take the path of a discrete card. Default: false.
+    /// lets a test take the path of a discrete card, and is not part of the API.
+    #[doc(hidden)]
     pub force_staging: bool,
 }
 

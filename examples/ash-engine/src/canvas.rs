@@ -1,10 +1,12 @@
 //! The engine's attachments. A buffer that each frame is copied to stands in for a swapchain.
 
 use anyhow::{Context, Result};
-use ash::vk::{self, AccessFlags2 as Access, ImageAspectFlags as Aspect, ImageLayout as Layout};
-use gpu_allocator::{
-    MemoryLocation,
-    vulkan::{Allocation, AllocationCreateDesc, AllocationScheme},
+use throng_vulkan::{
+    ash::vk::{self, AccessFlags2 as Access, ImageAspectFlags as Aspect, ImageLayout as Layout},
+    gpu_allocator::{
+        MemoryLocation,
+        vulkan::{Allocation, AllocationCreateDesc, AllocationScheme},
+    },
 };
 
 use crate::{device::Device, scene::SIZE};

@@ -6,9 +6,11 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use ash::vk;
-use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
-use throng_vulkan::Features;
+use throng_vulkan::{
+    Features,
+    ash::{self, vk},
+    gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc},
+};
 
 pub(crate) const FRAMES_IN_FLIGHT: usize = 2;
 

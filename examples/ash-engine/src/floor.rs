@@ -1,7 +1,10 @@
 //! The engine's own drawing: a chequered floor.
 
 use anyhow::Result;
-use ash::vk::{self, ShaderStageFlags as Stage};
+use throng_vulkan::ash::{
+    self,
+    vk::{self, ShaderStageFlags as Stage},
+};
 
 use crate::{
     canvas::{COLOR, DEPTH, EXTENT},

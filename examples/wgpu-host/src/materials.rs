@@ -8,7 +8,10 @@ use throng_core::vrm::{Filter, Model, Sampler, Wrap};
 use throng_shaders::mtoon;
 use wgpu::{BindingResource, TextureFormat, util::DeviceExt};
 
-use crate::{Gpu, pipelines::Layouts, texture_desc};
+use crate::{
+    gpu::{Gpu, texture_desc},
+    pipelines::Layouts,
+};
 
 pub(crate) fn bind_groups(
     gpu: &Gpu,
@@ -29,12 +32,15 @@ pub(crate) fn bind_groups(
             }
         }
         let uniform = gpu.buffer(&[block], wgpu::BufferUsages::UNIFORM);
-        let views =
-            slots.map(|slot| slot.map_or(&white, |slot| &textures[&(slot.image, slot.is_srgb)]));
-        let samplers =
-            slots.map(|slot| sampler(gpu, slot.map(|slot| slot.sampler).unwrap_or_default()));
-        let pairs = views.into_iter().zip(&samplers);
-        let pairs = pairs.flat_map(|(view, sampler)| {
+        let views = slots
+            .iter()
+            .map(|slot| slot.map_or(&white, |slot| &textures[&(slot.image, slot.is_srgb)]));
+        let samplers = Vec::from_iter(
+            slots
+                .iter()
+                .map(|slot| sampler(gpu, slot.map(|slot| slot.sampler).unwrap_or_default())),
+        );
+        let pairs = views.zip(&samplers).flat_map(|(view, sampler)| {
             [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
         });
         groups.push(

@@ -1,8 +1,10 @@
 //! The layouts and pipelines that `throng_shaders::mtoon` describes.
 
 use throng_core::vrm::{AlphaMode, Material, Vertex};
-use throng_shaders::mtoon::{self, AttributeFormat};
+use throng_shaders::mtoon::{self, Attribute, AttributeFormat};
 use wgpu::{BindingType, BufferBindingType, CompareFunction, Face, VertexFormat, VertexStepMode};
+
+use crate::gpu::{COLOR, DEPTH};
 
 pub(crate) struct Layouts {
     pub(crate) view: wgpu::BindGroupLayout,
@@ -62,8 +64,8 @@ impl Layouts {
             ("surface", CompareFunction::LessEqual)
         };
         let cutout = if variant.cuts_out { "_cutout" } else { "" };
-        let per_vertex = attributes(0, &mtoon::VERTEX_ATTRIBUTES);
-        let per_instance = attributes(per_vertex.len() as u32, &mtoon::INSTANCE_ATTRIBUTES);
+        let per_vertex = attributes(mtoon::VERTEX_ATTRIBUTES);
+        let per_instance = attributes(mtoon::INSTANCE_ATTRIBUTES);
         let buffer = |stride: usize, step_mode, attributes| {
             Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
         };
@@ -84,11 +86,11 @@ impl Layouts {
                 module: &self.module,
                 entry_point: Some(&format!("{stem}{cutout}_fragment")),
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { blend, ..crate::COLOR.into() })],
+                targets: &[Some(wgpu::ColorTargetState { blend, ..COLOR.into() })],
             }),
             primitive: wgpu::PrimitiveState { cull_mode: variant.cull, ..Default::default() },
             depth_stencil: Some(wgpu::DepthStencilState {
-                format: crate::DEPTH,
+                format: DEPTH,
                 depth_write_enabled: Some(variant.writes_depth),
                 depth_compare: Some(depth_compare),
                 stencil: Default::default(),
@@ -128,11 +130,8 @@ impl Variant {
     }
 }
 
-fn attributes(
-    first_location: u32,
-    list: &[(AttributeFormat, usize)],
-) -> Vec<wgpu::VertexAttribute> {
-    let attribute = |(shader_location, &(format, offset))| {
+fn attributes(list: &[Attribute]) -> Vec<wgpu::VertexAttribute> {
+    let attribute = |&Attribute { location, format, offset, .. }| {
         let format = match format {
             AttributeFormat::Float32x2 => VertexFormat::Float32x2,
             AttributeFormat::Float32x3 => VertexFormat::Float32x3,
@@ -142,8 +141,9 @@ fn attributes(
             AttributeFormat::Uint16x4 => VertexFormat::Uint16x4,
             AttributeFormat::Unorm16x4 => VertexFormat::Unorm16x4,
             AttributeFormat::Snorm16x4 => VertexFormat::Snorm16x4,
+            other => panic!("a newer throng-shaders needs {other:?} here"),
         };
-        wgpu::VertexAttribute { format, offset: offset as u64, shader_location }
+        wgpu::VertexAttribute { format, offset: offset as u64, shader_location: location }
     };
-    (first_location..).zip(list).map(attribute).collect()
+    list.iter().map(attribute).collect()
 }

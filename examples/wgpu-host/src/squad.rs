@@ -8,7 +8,8 @@ use throng_shaders::{Camera, mtoon};
 use wgpu::BufferUsages as Usage;
 
 use crate::{
-    Gpu, materials,
+    gpu::Gpu,
+    materials,
     pipelines::{Layouts, Variant},
 };
 

@@ -39,6 +39,7 @@ impl BitOr for Abilities {
 
 impl Material {
     /// What its pipeline needs, together with [`View::abilities`].
+    #[doc(hidden)]
     #[must_use]
     pub fn abilities(&self) -> Abilities {
         let textures = self.textures.iter().map(|texture| texture.flags != 0);
@@ -61,6 +62,7 @@ impl Material {
 
 impl View {
     /// What its pipelines need, together with [`Material::abilities`].
+    #[doc(hidden)]
     #[must_use]
     pub fn abilities(&self) -> Abilities {
         const MATERIAL_BITS: u32 = 16;

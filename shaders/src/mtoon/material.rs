@@ -8,7 +8,7 @@ use throng_core::vrm::{
 
 use super::NONE;
 
-/// How many textures a material binds.
+/// How many textures a material binds. A later version may have more.
 pub const TEXTURE_SLOTS: usize = 9;
 const SHIFT_SLOT: usize = 2;
 
@@ -24,19 +24,18 @@ pub struct TextureSlot {
     pub is_srgb: bool,
 }
 
-/// The textures of one of a model's materials, in the order of their bindings.
+/// The textures of one of a model's materials: [`TEXTURE_SLOTS`] of them, in the order of their
+/// bindings.
 #[must_use]
-pub fn texture_slots(
-    model: &vrm::Model,
-    material: &vrm::Material,
-) -> [Option<TextureSlot>; TEXTURE_SLOTS] {
-    texture_uses(material).map(|(info, is_srgb)| {
+pub fn texture_slots(model: &vrm::Model, material: &vrm::Material) -> Vec<Option<TextureSlot>> {
+    let slots = texture_uses(material).map(|(info, is_srgb)| {
         let texture = model.textures().get(info?.index?)?;
         let image = texture
             .image
             .filter(|&image| model.images().get(image).is_some_and(Option::is_some))?;
         Some(TextureSlot { image, sampler: texture.sampler, is_srgb })
-    })
+    });
+    slots.into()
 }
 
 /// Each slot's texture, and whether it holds colour.
@@ -62,7 +61,7 @@ fn texture_uses(material: &vrm::Material) -> [(Option<&TextureInfo>, bool); TEXT
 /// Where one slot reads its texture.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct TextureTransform {
+pub(super) struct TextureTransform {
     pub(super) offset_scale: [f32; 4],
     /// The cosine and the sine.
     pub(super) rotation: [f32; 2],
@@ -144,6 +143,7 @@ impl Material {
     }
 
     /// The width of its outline: in metres, and in heights of the picture. At least one is 0.
+    #[doc(hidden)]
     #[must_use]
     pub fn outline_width(&self) -> [f32; 2] {
         [self.outline_metres, self.outline_heights]

@@ -19,21 +19,29 @@
 //!
 //! Cut-out materials take `surface_cutout_fragment`, `outline_cutout_fragment` and
 //! `depth_cutout_fragment`. Colours come out with premultiplied alpha.
+//!
+//! The two tables are a promise. The rest of the WGSL is not, nor are the sizes and the members of
+//! the blocks, the attributes or the number of texture slots. Take those from this module, and
+//! upload the blocks as bytes, with `bytemuck` 1.
 
 mod abilities;
 mod material;
 mod vertex;
 mod view;
 
+#[doc(hidden)]
 pub use abilities::Abilities;
-pub use material::{Material, TEXTURE_SLOTS, TextureSlot, TextureTransform, texture_slots};
-pub use vertex::{AttributeFormat, INSTANCE_ATTRIBUTES, Instance, VERTEX_ATTRIBUTES};
-pub use view::{View, ViewLight};
+pub use material::{Material, TEXTURE_SLOTS, TextureSlot, texture_slots};
+pub use vertex::{Attribute, AttributeFormat, INSTANCE_ATTRIBUTES, Instance, VERTEX_ATTRIBUTES};
+pub use view::View;
+
+use self::{material::TextureTransform, view::ViewLight};
 
 /// The source of all entry points.
 pub const WGSL: &str = include_str!(concat!(env!("OUT_DIR"), "/mtoon.wgsl"));
 
 /// The compiled entry points.
+#[doc(hidden)]
 pub mod spirv {
     include!(concat!(env!("OUT_DIR"), "/mtoon.rs"));
 }

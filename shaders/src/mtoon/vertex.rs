@@ -11,6 +11,7 @@ use super::NONE;
 /// The format of a vertex attribute, under WebGPU's name for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs)]
+#[non_exhaustive]
 pub enum AttributeFormat {
     Float32x2,
     Float32x3,
@@ -22,23 +23,41 @@ pub enum AttributeFormat {
     Snorm16x4,
 }
 
-/// The format and the offset of locations 0 to 7, in a [`Vertex`].
-pub const VERTEX_ATTRIBUTES: [(AttributeFormat, usize); 8] = [
-    (Float32x3, offset_of!(Vertex, position)),
-    (Float32x3, offset_of!(Vertex, normal)),
-    (Float32x4, offset_of!(Vertex, uvs)),
-    (Float32x4, offset_of!(Vertex, weights)),
-    (Uint16x4, offset_of!(Vertex, joints)),
-    (Unorm16x4, offset_of!(Vertex, color)),
-    (Snorm16x4, offset_of!(Vertex, tangent)),
-    (Uint32x2, offset_of!(Vertex, morphs)),
+/// One input of the vertex shaders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attribute {
+    /// Its `@location`.
+    pub location: u32,
+    /// How it is stored.
+    pub format: AttributeFormat,
+    /// Bytes from the start of its element.
+    pub offset: usize,
+}
+
+impl Attribute {
+    const fn new(location: u32, format: AttributeFormat, offset: usize) -> Self {
+        Self { location, format, offset }
+    }
+}
+
+/// The attributes of a [`Vertex`].
+pub const VERTEX_ATTRIBUTES: &[Attribute] = &[
+    Attribute::new(0, Float32x3, offset_of!(Vertex, position)),
+    Attribute::new(1, Float32x3, offset_of!(Vertex, normal)),
+    Attribute::new(2, Float32x4, offset_of!(Vertex, uvs)),
+    Attribute::new(3, Float32x4, offset_of!(Vertex, weights)),
+    Attribute::new(4, Uint16x4, offset_of!(Vertex, joints)),
+    Attribute::new(5, Unorm16x4, offset_of!(Vertex, color)),
+    Attribute::new(6, Snorm16x4, offset_of!(Vertex, tangent)),
+    Attribute::new(7, Uint32x2, offset_of!(Vertex, morphs)),
 ];
 
-/// The format and the offset of locations 8 to 10, in an [`Instance`].
-pub const INSTANCE_ATTRIBUTES: [(AttributeFormat, usize); 3] = [
-    (Float32x4, offset_of!(Instance, tint)),
-    (Uint32x3, offset_of!(Instance, firsts)),
-    (Float32x2, offset_of!(Instance, time)),
+/// The attributes of an [`Instance`].
+pub const INSTANCE_ATTRIBUTES: &[Attribute] = &[
+    Attribute::new(8, Float32x4, offset_of!(Instance, tint)),
+    Attribute::new(9, Uint32x3, offset_of!(Instance, firsts)),
+    Attribute::new(10, Float32x2, offset_of!(Instance, time)),
 ];
 
 /// One avatar of a draw.

@@ -8,7 +8,7 @@ use crate::{Camera, ColorSpace, DebugView, Fog, Light, Lighting};
 /// A light as the shaders read it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct ViewLight {
+pub(super) struct ViewLight {
     /// A point with a w of 1, or a unit direction with a w of 0.
     pub(super) position: [f32; 4],
     pub(super) color: [f32; 3],

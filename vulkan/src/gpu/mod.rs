@@ -4,11 +4,14 @@
 //! what a recorded command names is dropped only through [`Retired`], or with the renderer.
 #![expect(unsafe_code)]
 
+mod buffer;
 mod commands;
 mod descriptors;
+mod image;
 mod memory;
 mod owned;
 mod pipeline;
+mod rect;
 mod release;
 mod stream;
 
@@ -21,11 +24,14 @@ use gpu_allocator::{
 };
 
 pub(crate) use self::{
+    buffer::Buffer,
     commands::{Attachment, Commands, DrawState, Geometry, Raster, Record, Usage},
     descriptors::{DescriptorPool, Resource, SamplerDesc, Samplers, SetLayout},
-    memory::{Buffer, Image, ImageDesc, Residence},
+    image::{Image, ImageDesc},
+    memory::Residence,
     owned::Owned,
     pipeline::{Blend, Formats, PipelineDesc, PipelineLayout, VertexLayout},
+    rect::Rect,
     release::{Retired, Slack},
     stream::Stream,
 };

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use ash::vk::{self, Format, ImageUsageFlags as ImageUsage};
 
-use super::{Output, Settings};
+use super::settings::{Output, Settings};
 use crate::{
     ColorSpace, TargetDesc,
     error::Result,
-    gpu::{Attachment, Buffer, Commands, Gpu, Image, ImageDesc, Owned, Residence, Usage},
-    plan::Rect,
-    upload::{linear_to_srgb, srgb_to_linear},
+    gpu::{Attachment, Buffer, Commands, Gpu, Image, ImageDesc, Owned, Rect, Residence, Usage},
+    srgb::{linear_to_srgb, srgb_to_linear},
 };
 
 struct Plane {

@@ -1,114 +1,12 @@
-//! An instance and a device of our own.
+//! Picks a device, and opens it.
 
-use ash::{ext::debug_utils, vk};
+use ash::{khr::portability_subset, vk};
 
-use super::validation::{self, Checks, Messages};
+use super::instance::{Instance, lists};
 use crate::{
     Features,
     error::{Error, Result},
 };
-
-pub(super) struct Instance {
-    pub(super) raw: ash::Instance,
-    messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
-    pub(super) messages: Messages,
-    _loader: ash::Entry,
-}
-
-impl Instance {
-    fn new(validate: bool) -> Result<Self> {
-        // SAFETY: the system's Vulkan loader is trusted to be one, and stays loaded with `Self`.
-        let loader = unsafe { ash::Entry::load() }
-            .map_err(|_| Error::NoDriver("the Vulkan loader is missing".into()))?;
-        let messages = Messages::default();
-        let application =
-            vk::ApplicationInfo::default().engine_name(c"throng").api_version(vk::API_VERSION_1_3);
-        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-
-        let layers = [validation::LAYER.as_ptr()];
-        let checks = validate.then(|| Checks::of(&loader)).transpose()?.unwrap_or_default();
-        let extensions = Vec::from_iter(checks.extensions().iter().map(|name| name.as_ptr()));
-        let (switches, mut features) = (Checks::switches(), Checks::features());
-        let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&switches);
-        // This messenger hears the instance's own creation and destruction.
-        let mut first_messenger = messages.messenger_info();
-        if validate {
-            info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
-            info = match checks {
-                Checks::Basic => info.push_next(&mut features),
-                Checks::Thorough => info.push_next(&mut settings),
-            }
-            .push_next(&mut first_messenger);
-        }
-        // SAFETY: all that `info` points at outlives the call.
-        let raw =
-            unsafe { loader.create_instance(&info, None) }.map_err(|result| match result {
-                vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
-                vk::Result::ERROR_INCOMPATIBLE_DRIVER => {
-                    Error::NoDriver("none is installed".into())
-                }
-                other => other.into(),
-            })?;
-        let utils = validate.then(|| debug_utils::Instance::new(&loader, &raw));
-        let mut instance = Self { raw, messenger: None, messages, _loader: loader };
-        if let Some(utils) = utils {
-            let info = instance.messages.messenger_info();
-            // SAFETY: the extension is enabled, and `drop` ends the messenger before the messages.
-            let messenger = unsafe { utils.create_debug_utils_messenger(&info, None)? };
-            instance.messenger = Some((utils, messenger));
-        }
-        Ok(instance)
-    }
-
-    /// The usable device that is likely to be the fastest.
-    fn best_adapter(&self) -> Result<Adapter> {
-        use vk::PhysicalDeviceType as Kind;
-        // SAFETY: a query on a live instance. A loader whose drivers find no device fails it.
-        let devices = unsafe { self.raw.enumerate_physical_devices() }.unwrap_or_default();
-        let speed = |adapter: &Adapter| {
-            [Kind::VIRTUAL_GPU, Kind::INTEGRATED_GPU, Kind::DISCRETE_GPU]
-                .iter()
-                .position(|&kind| kind == adapter.kind)
-        };
-        let best = devices.iter().rev().filter_map(|&raw| self.adapter(raw)).max_by_key(speed);
-        let why =
-            if devices.is_empty() { "none is installed" } else { "those installed are older" };
-        best.ok_or_else(|| Error::NoDriver(why.into()))
-    }
-
-    fn adapter(&self, raw: vk::PhysicalDevice) -> Option<Adapter> {
-        // SAFETY: queries on a device of this instance.
-        let (features, properties, families) = unsafe {
-            (
-                Features::supported(&self.raw, raw).ok()?,
-                self.raw.get_physical_device_properties(raw),
-                self.raw.get_physical_device_queue_family_properties(raw),
-            )
-        };
-        let draws = |family: &vk::QueueFamilyProperties| {
-            family.queue_flags.contains(vk::QueueFlags::GRAPHICS)
-        };
-        Some(Adapter {
-            raw,
-            name: properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned(),
-            kind: properties.device_type,
-            queue_family: families.iter().position(draws)? as u32,
-            features,
-        })
-    }
-}
-
-impl Drop for Instance {
-    fn drop(&mut self) {
-        // SAFETY: the device that owns this instance has been destroyed.
-        unsafe {
-            if let Some((utils, messenger)) = &self.messenger {
-                utils.destroy_debug_utils_messenger(*messenger, None);
-            }
-            self.raw.destroy_instance(None);
-        }
-    }
-}
 
 pub(super) struct Adapter {
     pub(super) raw: vk::PhysicalDevice,
@@ -116,6 +14,46 @@ pub(super) struct Adapter {
     kind: vk::PhysicalDeviceType,
     pub(super) queue_family: u32,
     features: Features,
+}
+
+impl Adapter {
+    /// The usable device that is likely to be the fastest.
+    fn best(instance: &ash::Instance) -> Result<Self> {
+        use vk::PhysicalDeviceType as Kind;
+        // SAFETY: a query on a live instance. A loader whose drivers find no device fails it.
+        let devices = unsafe { instance.enumerate_physical_devices() }.unwrap_or_default();
+        let speed = |adapter: &Self| {
+            [Kind::VIRTUAL_GPU, Kind::INTEGRATED_GPU, Kind::DISCRETE_GPU]
+                .iter()
+                .position(|&kind| kind == adapter.kind)
+        };
+        let best =
+            devices.iter().rev().filter_map(|&raw| Self::new(instance, raw)).max_by_key(speed);
+        let why =
+            if devices.is_empty() { "none is installed" } else { "those installed are older" };
+        best.ok_or_else(|| Error::NoDriver(why.into()))
+    }
+
+    fn new(instance: &ash::Instance, raw: vk::PhysicalDevice) -> Option<Self> {
+        // SAFETY: queries on a device of this instance.
+        let (features, properties, families) = unsafe {
+            (
+                Features::supported(instance, raw).ok()?,
+                instance.get_physical_device_properties(raw),
+                instance.get_physical_device_queue_family_properties(raw),
+            )
+        };
+        let draws = |family: &vk::QueueFamilyProperties| {
+            family.queue_flags.contains(vk::QueueFlags::GRAPHICS)
+        };
+        Some(Self {
+            raw,
+            name: properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned(),
+            kind: properties.device_type,
+            queue_family: families.iter().position(draws)? as u32,
+            features,
+        })
+    }
 }
 
 pub(super) struct Device {
@@ -129,13 +67,19 @@ impl Device {
     /// Enables those of the `wanted` features that the device has.
     pub(super) fn new(validate: bool, wanted: Features) -> Result<Self> {
         let instance = Instance::new(validate)?;
-        let adapter = instance.best_adapter()?;
+        let adapter = Adapter::best(&instance.raw)?;
         let (mut core, mut vulkan_1_3) = Default::default();
         adapter.features.intersection(wanted).enable(&mut core, &mut vulkan_1_3);
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(adapter.queue_family)
             .queue_priorities(&[1.0])];
+        // SAFETY: a query on a device of this instance.
+        let offered = unsafe { instance.raw.enumerate_device_extension_properties(adapter.raw)? };
+        // A device that has it demands it. The renderer uses nothing that such a device may lack.
+        let subset =
+            lists(&offered, portability_subset::NAME).then_some(portability_subset::NAME.as_ptr());
         let info = vk::DeviceCreateInfo::default()
+            .enabled_extension_names(subset.as_slice())
             .queue_create_infos(&queues)
             .enabled_features(&core)
             .push_next(&mut vulkan_1_3);

@@ -60,6 +60,12 @@ impl Submission {
         record: impl FnOnce(vk::CommandBuffer) -> Result<T>,
     ) -> Result<T> {
         let recorded = self.record(device, record)?;
+        self.submit(device)?;
+        Ok(recorded)
+    }
+
+    /// Submits what has been recorded.
+    pub(super) fn submit(&mut self, device: &Device) -> Result<()> {
         let buffers = [self.commands];
         let submit = vk::SubmitInfo::default().command_buffers(&buffers);
         // SAFETY: the fence is out of use, and only `&mut Headless` reaches the queue.
@@ -68,7 +74,7 @@ impl Submission {
             device.raw.queue_submit(device.queue, &[submit], self.fence.raw())?;
         }
         self.in_flight = true;
-        Ok(recorded)
+        Ok(())
     }
 
     pub(super) fn wait(&mut self, device: &Device) -> Result<()> {

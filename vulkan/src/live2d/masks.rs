@@ -12,9 +12,9 @@ use super::{
 use crate::{
     View,
     error::Result,
-    gpu::{Commands, Retired, Slack},
-    plan::{Calls, DrawList, Packer, Rect, Steps, Tile, screen_extent},
-    renderer::Shared,
+    gpu::{Commands, Rect, Retired, Slack},
+    plan::{Calls, DrawList, Packer, Steps, Tile, screen_extent},
+    shared::Shared,
 };
 
 const PAGE_SIDE: u32 = 2048;

@@ -32,9 +32,8 @@ use crate::{
     error::Result,
     gpu::{Commands, DrawState, Raster, Record, Retired},
     plan::{DrawList, Steps},
-    renderer::Shared,
     ring::{Pending, Ring},
-    target::BuiltTarget,
+    shared::Shared,
 };
 
 pub(crate) struct Painter {
@@ -98,9 +97,14 @@ impl Painter {
     }
 
     /// Adds a sprite's draws in the host's pass.
-    pub(crate) fn draw(&self, sprite: &Sprite<'_>, target: &BuiltTarget, steps: &mut Steps<u32>) {
-        let Some(pipelines) = &target.live2d else { return };
-        let depth_test = target.desc.depth_test(false).filter(|_| sprite.is_card);
+    pub(crate) fn draw(
+        &self,
+        sprite: &Sprite<'_>,
+        target: &TargetDesc,
+        pipelines: &Pipelines,
+        steps: &mut Steps<u32>,
+    ) {
+        let depth_test = target.depth_test(false).filter(|_| sprite.is_card);
         let brush = Brush { depth_test, ..Brush::new(&self.layouts, &self.masks) };
         if sprite.layer.is_some() {
             let (quad, source) = (&sprite.model.whole, self.layers.finished());
@@ -118,11 +122,12 @@ impl Painter {
         &self,
         sprites: &[Sprite<'_>],
         view: &View<'_>,
-        Shared { targets, ring, list, .. }: &mut Shared,
+        pipelines: &Pipelines,
+        Shared { ring, list, .. }: &mut Shared,
     ) -> Result<()> {
         let cells = overlay::cells(self.masks.packer.areas(), view.viewport());
-        if let (Some(sprite), Some(pipelines)) = (sprites.first(), &targets[view.target.0].live2d)
-            && !cells.is_empty()
+        if let Some(sprite) =
+            sprites.first().filter(|_| !cells.is_empty() && !view.size.contains(&0))
         {
             let chunk = ring.open(Ring::bytes::<Instance>(cells.len()))?;
             let first = ring.push(&cells);

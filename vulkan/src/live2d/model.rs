@@ -10,7 +10,7 @@ use super::Layouts;
 use crate::{
     error::Result,
     gpu::{Buffer, DescriptorPool, Geometry, Image, Owned, Resource},
-    renderer::Shared,
+    shared::Shared,
     upload::{Encoding, ModelUpload},
 };
 

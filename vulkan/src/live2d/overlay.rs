@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, uvec2};
 use throng_shaders::live2d::{Instance, Tile};
 
 use super::masks::CHANNELS;
-use crate::plan::Rect;
+use crate::gpu::Rect;
 
 /// A quad for each cell. `areas` are the parts of the pages that are in use.
 pub(super) fn cells(areas: &[Rect], viewport: Rect) -> Vec<Instance> {

@@ -7,11 +7,10 @@ use super::Layouts;
 use crate::{
     error::Result,
     gpu::{
-        Attachment, Commands, DescriptorPool, Formats, Image, ImageDesc, Owned, Resource, Retired,
-        Usage,
+        Attachment, Commands, DescriptorPool, Formats, Image, ImageDesc, Owned, Rect, Resource,
+        Retired, Usage,
     },
-    plan::Rect,
-    renderer::Shared,
+    shared::Shared,
 };
 
 pub(super) const FORMATS: Formats = Formats {

@@ -12,7 +12,7 @@ use crate::{
     gpu::{
         Blend, Formats, Owned, PipelineDesc, PipelineLayout, SamplerDesc, SetLayout, VertexLayout,
     },
-    renderer::Shared,
+    shared::Shared,
 };
 
 const BUFFERS: [VertexLayout<'_>; 2] = [

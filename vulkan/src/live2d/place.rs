@@ -12,7 +12,8 @@ use super::{Layers, Masks, Sprite};
 use crate::{
     View,
     error::Result,
-    plan::{Rect, Tile},
+    gpu::Rect,
+    plan::Tile,
     ring::{Pending, Ring},
 };
 

@@ -7,9 +7,10 @@ use super::{Model, Piece};
 use crate::{
     Card, Content, View,
     error::{Error, Result},
-    plan::{Rect, screen_box},
-    renderer::{Models, Shared},
+    gpu::Rect,
+    plan::screen_box,
     ring::Bindings,
+    shared::{Models, Shared},
 };
 
 /// One avatar in one view.
@@ -66,7 +67,7 @@ pub(crate) fn gather<'a>(
 
     let mut sprites = Vec::with_capacity(placed.len());
     for (index, view) in views.iter().enumerate() {
-        if shared.targets[view.target.0].live2d.is_some() {
+        if shared.targets[view.target.0].has_color() {
             let (camera, depth_of) = (view.clip_from_world(), view.depth_of());
             let shown = placed.iter().filter(|(content, _)| view.shows(*content));
             sprites.extend(

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, f32::consts::FRAC_1_SQRT_2};
 
 use glam::{UVec2, Vec2};
 
-use super::Rect;
+use crate::gpu::Rect;
 
 /// Texels around each tile, so that filtering never reads a neighbour.
 const BORDER: u32 = 1;

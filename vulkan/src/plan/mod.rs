@@ -8,4 +8,4 @@ mod screen;
 pub(crate) use atlas::{Packer, Tile};
 pub(crate) use calls::{Calls, DrawList};
 pub(crate) use order::{Steps, Waves};
-pub(crate) use screen::{Rect, screen_box, screen_extent};
+pub(crate) use screen::{screen_box, screen_extent};

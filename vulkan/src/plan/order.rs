@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use glam::UVec2;
 
-use super::{DrawList, Rect};
-use crate::gpu::{DrawState, Record};
+use super::DrawList;
+use crate::gpu::{DrawState, Record, Rect};
 
 const CELL_PIXELS: u32 = 8;
 

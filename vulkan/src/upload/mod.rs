@@ -13,10 +13,7 @@ use rayon::prelude::*;
 use throng_core::{LoadError, ModelId};
 
 use self::job::{Job, Piece};
-pub(crate) use self::{
-    model::ModelUpload,
-    texels::{Encoding, linear_to_srgb, srgb_to_linear},
-};
+pub(crate) use self::{model::ModelUpload, texels::Encoding};
 use crate::{
     Options,
     error::{Error, Result},

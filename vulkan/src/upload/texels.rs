@@ -3,6 +3,8 @@
 use glam::UVec2;
 use throng_core::{Image, LoadError};
 
+use crate::srgb::{linear_to_srgb, srgb_to_linear};
+
 /// What the bytes of a texture mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Encoding {
@@ -15,7 +17,7 @@ pub(crate) enum Encoding {
 }
 
 /// The size that halving brings within `max_side`.
-pub(crate) fn capped(mut size: UVec2, max_side: u32) -> UVec2 {
+pub(super) fn capped(mut size: UVec2, max_side: u32) -> UVec2 {
     while size.max_element() > max_side.max(1) {
         size = halved(size);
     }
@@ -66,14 +68,6 @@ fn halve(texels: &[[u8; 4]], size: UVec2, encoding: Encoding) -> Vec<u8> {
         }));
     }
     rgba
-}
-
-pub(crate) fn srgb_to_linear(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-}
-
-pub(crate) fn linear_to_srgb(value: f32) -> f32 {
-    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }
 
 #[cfg(test)]

@@ -182,7 +182,7 @@ fn cards_stand_among_vrm_avatars() {
         let transform = Mat4::from_rotation_y(turn).to_cols_array();
         let wall = vrm_crowd(&squares([toon(RED, alpha)]), &[[0.0, 0.0, z]]);
         let picture = stage.draw(
-            &[Content::Cards(&cards, &[Card { avatar, transform }]), Content::Vrm(&wall)],
+            &[Content::Cards(&cards, &[Card::new(avatar, transform)]), Content::Vrm(&wall)],
             view,
         );
         [picture.at(0.45, 0.5), picture.at(0.55, 0.5)]

@@ -9,6 +9,7 @@ mod memory;
 mod models;
 mod mtoon;
 mod mutants;
+mod order;
 mod resources;
 mod stage;
 mod targets;

@@ -144,7 +144,7 @@ fn nonsense_is_refused_and_the_last_picture_stays() {
     }
     let stranger =
         live2d_crowd(&live2d_sample(), &[[0.0; 2]]).batches().next().unwrap().avatars()[0];
-    let cards = [Card { avatar: stranger, transform: camera().view }];
+    let cards = [Card::new(stranger, camera().view)];
     assert!(matches!(
         stage.host().draw(GREY, &[Content::Cards(&crowd, &cards)], &[good]),
         Err(Error::Invalid(_))

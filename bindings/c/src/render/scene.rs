@@ -56,8 +56,7 @@ impl Scene<'_> {
             let cards = content
                 .as_cards
                 .then(|| unsafe { array(content.cards, content.card_count, "cards") });
-            let card =
-                |card: &ThrongCard| Card { avatar: card.avatar.into(), transform: card.transform };
+            let card = |card: &ThrongCard| Card::new(card.avatar.into(), card.transform);
             Ok((
                 content.crowd.read()?,
                 cards.transpose()?.map(|cards| cards.iter().map(card).collect()),

@@ -139,7 +139,7 @@ fn item(content: &Object<'_>) -> Result<Option<Item>> {
         return Ok(None);
     };
     let cards = avatars.iter().zip(transforms.as_chunks().0).map(|(avatar, &transform)| {
-        Ok(Card { avatar: avatar.get().0.id_in(&state)?, transform: transposed(transform) })
+        Ok(Card::new(avatar.get().0.id_in(&state)?, transposed(transform)))
     });
     let cards = Some(cards.collect::<Result<_>>()?);
     Ok(Some(Item { state, cards }))

@@ -6,10 +6,7 @@ use ash::vk;
 use glam::UVec2;
 
 use super::{Commands, Usage};
-use crate::{
-    gpu::{Buffer, Image},
-    plan::Rect,
-};
+use crate::gpu::{Buffer, Image, Rect};
 
 const SOURCE: vk::ImageLayout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
 const TARGET: vk::ImageLayout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;

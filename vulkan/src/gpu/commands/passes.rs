@@ -6,7 +6,7 @@ use ash::vk;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Commands, Usage};
-use crate::plan::Rect;
+use crate::gpu::Rect;
 
 /// One attachment of a pass.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use std::{
 };
 
 use ash::vk;
-use throng_core::{MemorySource, live2d, vrm};
+use throng_core::{live2d, vrm};
 
 use crate::{
     Camera, Content, Error,
@@ -70,13 +70,7 @@ fn fallible_host() -> Headless {
 
 #[test]
 fn a_failure_of_any_call_is_an_error_of_its_kind_and_leaks_nothing() {
-    let source: MemorySource = throng_fixtures::live2d::avatar().into_iter().collect();
-    let flat =
-        live2d::Model::from_source(&source, throng_fixtures::live2d::SETTINGS, &Default::default())
-            .unwrap();
-    let solid =
-        vrm::Model::from_bytes("test", &throng_fixtures::vrm::avatar(), &Default::default())
-            .unwrap();
+    let (solid, flat) = super::models();
     let mut crowds = (vrm::Crowd::new(), live2d::Crowd::new());
     crowds.0.spawn(&solid, vrm::Placement::IDENTITY).unwrap();
     let fading = crowds.1.spawn(&flat, live2d::Placement::IDENTITY).unwrap();

@@ -6,9 +6,8 @@ use ash::vk::BufferUsageFlags;
 use glam::UVec2;
 
 use crate::{
-    gpu::{Attachment, Buffer, Commands, Image, ImageDesc, Residence, Usage},
+    gpu::{Attachment, Buffer, Commands, Image, ImageDesc, Rect, Residence, Usage},
     headless::{Headless, Settings, validation::Checks},
-    plan::Rect,
 };
 
 fn host() -> Headless {

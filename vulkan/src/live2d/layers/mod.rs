@@ -19,9 +19,9 @@ use self::{
 use super::{Brush, Layouts, OwnPipelines, Sprite};
 use crate::{
     error::Result,
-    gpu::{Commands, Retired, Usage},
-    plan::{Calls, DrawList, Packer, Rect, Steps},
-    renderer::Shared,
+    gpu::{Commands, Rect, Retired, Usage},
+    plan::{Calls, DrawList, Packer, Steps},
+    shared::Shared,
 };
 
 /// Passes run in this order. Pages come first, since the levels below 0 have one page for all.

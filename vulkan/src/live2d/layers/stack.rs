@@ -10,7 +10,7 @@ use crate::{
         pages::{self, Pages},
     },
     plan::Packer,
-    renderer::Shared,
+    shared::Shared,
 };
 
 /// Sides grow by this much, so that the images are seldom remade.

@@ -4,8 +4,9 @@ use ash::vk;
 
 use super::{PassKey, Start, Visit, stack::Stack};
 use crate::{
+    gpu::Rect,
     live2d::{Brush, OwnPipelines, Piece, Sprite, model::Mode},
-    plan::{Rect, Steps},
+    plan::Steps,
 };
 
 /// A group that is receiving draws.

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     Content, View,
     error::Result,
-    renderer::{Models, Shared},
     ring::{Pending, Ring},
+    shared::{Models, Shared},
     upload::Uploads,
 };
 

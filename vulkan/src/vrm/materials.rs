@@ -1,6 +1,9 @@
 //! A model's materials on the device: a descriptor set for each, and what those point at.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use ash::vk;
 use throng_core::vrm::{self, Filter, Wrap};
@@ -79,7 +82,7 @@ fn textures<'a>(
     slots: impl Iterator<Item = &'a TextureSlot>,
     upload: &mut ModelUpload,
 ) -> Result<HashMap<(usize, bool), Texture>> {
-    let mut needs_mipmaps = std::collections::BTreeMap::<_, bool>::new();
+    let mut needs_mipmaps = BTreeMap::<_, bool>::new();
     for slot in slots {
         *needs_mipmaps.entry((slot.image, slot.is_srgb)).or_default() |=
             slot.sampler.mipmap.is_some();

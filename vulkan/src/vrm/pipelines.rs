@@ -10,7 +10,7 @@ use crate::{
     TargetDesc,
     error::Result,
     gpu::{Blend, Owned, PipelineDesc, PipelineLayout, SetLayout, VertexLayout},
-    renderer::Shared,
+    shared::Shared,
 };
 
 pub(super) struct Layouts {
@@ -50,7 +50,7 @@ pub(super) struct Variant {
 /// The pipelines on one kind of target.
 pub(crate) struct Pipelines {
     pub(super) layout: Arc<PipelineLayout>,
-    target: TargetDesc,
+    pub(super) target: TargetDesc,
     specializes: bool,
     built: HashMap<Variant, Owned<vk::Pipeline>>,
 }
@@ -88,16 +88,13 @@ impl Pipelines {
         &self,
         Variant { coverage, is_outline, abilities }: Variant,
     ) -> Result<Owned<vk::Pipeline>> {
-        let attribute = |(format, offset)| (vulkan_format(format), offset);
+        let [per_vertex, per_instance] = [mtoon::VERTEX_ATTRIBUTES, mtoon::INSTANCE_ATTRIBUTES]
+            .map(|list| {
+                Vec::from_iter(list.iter().map(|it| (vulkan_format(it.format), it.offset)))
+            });
         let buffers = [
-            VertexLayout {
-                stride: size_of::<Vertex>(),
-                attributes: &mtoon::VERTEX_ATTRIBUTES.map(attribute),
-            },
-            VertexLayout {
-                stride: size_of::<Instance>(),
-                attributes: &mtoon::INSTANCE_ATTRIBUTES.map(attribute),
-            },
+            VertexLayout { stride: size_of::<Vertex>(), attributes: &per_vertex },
+            VertexLayout { stride: size_of::<Instance>(), attributes: &per_instance },
         ];
         let (layout, formats, depth_bias) =
             (&*self.layout, self.target.formats(), self.target.depth_bias);
@@ -133,5 +130,6 @@ fn vulkan_format(format: AttributeFormat) -> Format {
         AttributeFormat::Uint16x4 => Format::R16G16B16A16_UINT,
         AttributeFormat::Unorm16x4 => Format::R16G16B16A16_UNORM,
         AttributeFormat::Snorm16x4 => Format::R16G16B16A16_SNORM,
+        other => unreachable!("this version of throng-shaders has no {other:?}"),
     }
 }

@@ -17,19 +17,25 @@ use self::{cull::Scratch, pipelines::Layouts};
 use crate::{
     Content, Options, TargetDesc, View,
     error::Result,
-    renderer::{Models, Shared},
+    shared::{Models, Shared},
 };
 
 pub(crate) struct Painter {
     layouts: Layouts,
     specializes: bool,
+    simplifies: bool,
     scratch: Scratch,
 }
 
 impl Painter {
     pub(crate) fn new(shared: &Shared, options: &Options) -> Result<Self> {
         let specializes = options.specialize_shaders.unwrap_or(shared.gpu.is_software);
-        Ok(Self { layouts: Layouts::new(shared)?, specializes, scratch: Scratch::default() })
+        Ok(Self {
+            layouts: Layouts::new(shared)?,
+            specializes,
+            simplifies: options.simplify_meshes,
+            scratch: Scratch::default(),
+        })
     }
 
     pub(crate) fn pipelines(&self, target: &TargetDesc) -> Result<Pipelines> {
@@ -41,7 +47,7 @@ impl Painter {
         model: &throng_core::vrm::Model,
         shared: &mut Shared,
     ) -> Result<Model> {
-        Model::new(model, &self.layouts, shared)
+        Model::new(model, &self.layouts, self.simplifies, shared)
     }
 
     pub(crate) fn cull<'a>(

@@ -1,49 +1,14 @@
-//! What a frame shows, and from where.
+//! One picture of a frame's content.
 
 use glam::{Mat4, UVec2, Vec3, Vec4};
-use throng_core::{AvatarId, ModelId, live2d, vrm};
+use throng_core::AvatarId;
 use throng_shaders::{Camera, DebugView, Lighting};
 
+use super::Target;
 use crate::{
-    Target,
     error::{Error, Result},
-    plan::Rect,
-    renderer::Shared,
+    gpu::{Gpu, Rect},
 };
-
-/// Something to draw.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub enum Content<'a> {
-    /// VRM avatars, in the world.
-    Vrm(&'a vrm::Crowd),
-    /// Live2D avatars on the screen: their plane is the world's XY, for [`Camera::flat`]. They stack
-    /// as their crowd orders them, over all other content, and ignore the depth buffer.
-    Live2d(&'a live2d::Crowd),
-    /// Some Live2D avatars as cards in the world. A later card covers an earlier one, so list them
-    /// from far to near. They test depth and never write it.
-    Cards(&'a live2d::Crowd, &'a [Card]),
-}
-
-impl Content<'_> {
-    pub(crate) fn has(&self, model: ModelId) -> bool {
-        match self {
-            Self::Vrm(crowd) => crowd.batches().any(|batch| batch.model().id() == model),
-            Self::Live2d(crowd) | Self::Cards(crowd, _) => {
-                crowd.batches().any(|batch| batch.model().id() == model)
-            }
-        }
-    }
-}
-
-/// A Live2D avatar that stands in the 3D scene.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Card {
-    /// Who it shows.
-    pub avatar: AvatarId,
-    /// From the plane that the avatar is placed in to the world, column-major.
-    pub transform: [f32; 16],
-}
 
 /// One picture of a frame's content.
 #[derive(Clone, Copy, Debug)]
@@ -91,13 +56,9 @@ impl View<'_> {
         }
     }
 
-    pub(crate) fn check(
-        &self,
-        Shared { gpu, targets, .. }: &Shared,
-        contents: usize,
-    ) -> Result<()> {
+    pub(crate) fn check(&self, gpu: &Gpu, targets: usize, contents: usize) -> Result<()> {
         let require = |holds: bool, what| holds.then_some(()).ok_or(Error::Invalid(what));
-        require(self.target.0 < targets.len(), "view: its target is unknown")?;
+        require(self.target.0 < targets, "view: its target is unknown")?;
         let end = UVec2::from(self.origin).saturating_add(self.size.into());
         require(
             end.cmple(gpu.limits.max_viewport_dimensions.into()).all(),

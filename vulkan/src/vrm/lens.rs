@@ -4,10 +4,7 @@ use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 use throng_core::vrm::{self, Bounds};
 
 use super::Model;
-use crate::{
-    View,
-    plan::{Rect, screen_box},
-};
+use crate::{View, gpu::Rect, plan::screen_box};
 
 /// One avatar on the screen.
 #[derive(Clone, Copy)]

@@ -3,12 +3,14 @@
 use ash::vk;
 
 use crate::{
-    gpu::{Commands, Gpu},
-    plan::{Calls, DrawList, Rect},
+    FrameStats,
+    gpu::{Commands, Gpu, Rect},
+    plan::{Calls, DrawList},
 };
 
 /// One of the two parts of a view. The host draws its own opaque things before the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Phase {
     /// Opaque and cut-out VRM materials, with their outlines. For a target without colour, all that
     /// casts a shadow.
@@ -17,47 +19,19 @@ pub enum Phase {
     Transparent,
 }
 
-/// What a frame costs, over all its views and its own passes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct FrameStats {
-    /// Avatars that were not culled, counted once for each view.
-    pub avatars: usize,
-    /// Draw commands. A multi-draw counts once.
-    pub draw_calls: usize,
-    /// The indexed draws that they hold.
-    pub draw_records: usize,
-    /// Triangles in those.
-    pub triangles: u64,
-    /// Passes on the mask atlas, one for each page.
-    pub mask_passes: usize,
-    /// Texels of the coarsest mask to a pixel: 1, unless the atlas's budget or its side has taken
-    /// resolution.
-    pub mask_scale: f32,
-    /// Passes on the layers of fading avatars, off-screen groups and Cubism 5.3 blend modes.
-    pub layer_passes: usize,
-    /// As `mask_scale`, for the coarsest layer.
-    pub layer_scale: f32,
-    /// Bytes of model data that were uploaded.
-    pub uploaded_bytes: usize,
-    /// Models that could not be drawn yet, since the upload budget or the memory spreads their
-    /// upload over frames.
-    pub waiting_models: usize,
-}
-
-pub(crate) struct PlannedView {
-    pub(crate) viewport: Rect,
-    pub(crate) opaque: Calls,
-    pub(crate) transparent: Calls,
+pub(super) struct PlannedView {
+    pub(super) viewport: Rect,
+    pub(super) opaque: Calls,
+    pub(super) transparent: Calls,
 }
 
 /// What [`Renderer::prepare`](crate::Renderer::prepare) left to be drawn. Threads may share it.
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
-    pub(crate) gpu: &'a Gpu,
-    pub(crate) list: &'a DrawList,
-    pub(crate) views: &'a [PlannedView],
-    pub(crate) stats: FrameStats,
+    pub(super) gpu: &'a Gpu,
+    pub(super) list: &'a DrawList,
+    pub(super) views: &'a [PlannedView],
+    pub(super) stats: FrameStats,
 }
 
 impl Frame<'_> {

@@ -6,7 +6,6 @@ use throng_shaders::ColorSpace;
 use crate::{
     error::{Error, Result},
     gpu::{Formats, Gpu},
-    live2d, mtoon,
 };
 
 /// A kind of pass, as [`Renderer::add_target`](crate::Renderer::add_target) returned it.
@@ -117,12 +116,4 @@ impl TargetDesc {
         };
         (self.depth != Format::UNDEFINED).then_some(test)
     }
-}
-
-/// A target and the pipelines that draw into it.
-pub(crate) struct BuiltTarget {
-    pub(crate) desc: TargetDesc,
-    pub(crate) mtoon: mtoon::Pipelines,
-    /// None without colour.
-    pub(crate) live2d: Option<live2d::Pipelines>,
 }

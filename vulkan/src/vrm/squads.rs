@@ -10,16 +10,15 @@ use super::{
     cull::{Cast, Seen},
     detail::LEVELS,
     model::Draw,
-    pipelines::Variant,
+    pipelines::{Pipelines, Variant},
 };
 use crate::{
     View,
     error::Result,
     gpu::{DrawState, Raster, Record},
     plan::{Steps, Waves},
-    renderer::Shared,
     ring::Ring,
-    target::BuiltTarget,
+    shared::Shared,
 };
 
 pub(crate) struct ViewPlan<'a> {
@@ -37,11 +36,10 @@ impl<'a> ViewPlan<'a> {
         seen: &'a mut [Seen],
         shared: &mut Shared,
     ) -> Result<Self> {
-        let output = shared.targets[view.target.0].desc.color_space;
+        let output = shared.targets[view.target.0].color_space;
         let block = mtoon::View::new(&view.camera, &view.lighting, view.debug, output);
         let drafter = Drafter {
             cast,
-            target: view.target.0,
             uniform: shared.ring.push_uniform(&block)?,
             abilities: block.abilities(),
             mirrors: view.camera.mirrors(),
@@ -53,15 +51,17 @@ impl<'a> ViewPlan<'a> {
 
     pub(crate) fn draw_opaque(
         &mut self,
-        Shared { ring, targets, list, .. }: &mut Shared,
+        pipelines: &mut Pipelines,
+        Shared { ring, list, .. }: &mut Shared,
     ) -> Result<()> {
-        let (drafter, target) = (&self.drafter, &mut targets[self.drafter.target]);
-        let is_shadow = !target.desc.has_color();
+        let drafter = &self.drafter;
+        let is_shadow = !pipelines.target.has_color();
         for squad in squads(self.seen) {
             let model = drafter.cast.source(&squad[0]).model;
             let draws = if is_shadow { &model.shadow } else { &model.opaque };
-            drafter
-                .draft(squad, draws, target, ring, |state, record| list.push(state, &[record]))?;
+            drafter.draft(squad, draws, pipelines, ring, |state, record| {
+                list.push(state, &[record])
+            })?;
         }
 
         let mut kept = 0;
@@ -90,14 +90,16 @@ impl<'a> ViewPlan<'a> {
 
     pub(crate) fn draw_blended(
         self,
-        Shared { ring, targets, .. }: &mut Shared,
+        pipelines: &mut Pipelines,
+        ring: &mut Ring,
         steps: &mut Steps<u32>,
     ) -> Result<()> {
-        let (drafter, target) = (&self.drafter, &mut targets[self.drafter.target]);
+        let drafter = &self.drafter;
         for squad in squads(self.seen) {
             let draws = &drafter.cast.source(&squad[0]).model.blended;
             steps.begin(squad[0].wave);
-            drafter.draft(squad, draws, target, ring, |state, record| steps.push(state, record))?;
+            drafter
+                .draft(squad, draws, pipelines, ring, |state, record| steps.push(state, record))?;
         }
         Ok(())
     }
@@ -115,7 +117,6 @@ fn squads(seen: &mut [Seen]) -> impl Iterator<Item = &[Seen]> {
 /// What all squads of a view have in common.
 struct Drafter<'a> {
     cast: Cast<'a>,
-    target: usize,
     uniform: (vk::DescriptorSet, u32),
     abilities: mtoon::Abilities,
     mirrors: bool,
@@ -129,7 +130,7 @@ impl Drafter<'_> {
         &self,
         squad: &[Seen],
         draws: &[Draw],
-        target: &mut BuiltTarget,
+        pipelines: &mut Pipelines,
         ring: &mut Ring,
         mut emit: impl FnMut(&DrawState, Record),
     ) -> Result<()> {
@@ -163,12 +164,12 @@ impl Drafter<'_> {
             }
             let (is_outline, abilities) = (draw.outline.is_some(), draw.abilities | self.abilities);
             let state = DrawState {
-                pipeline: target.mtoon.get(Variant {
+                pipeline: pipelines.get(Variant {
                     coverage: draw.coverage,
                     is_outline,
                     abilities,
                 })?,
-                layout: target.mtoon.layout.raw(),
+                layout: pipelines.layout.raw(),
                 sets: [self.uniform.0, chunk.storage, model.morphs, draw.material],
                 uniform_offset: Some(self.uniform.1),
                 geometry: model.geometry,
@@ -180,7 +181,7 @@ impl Drafter<'_> {
                     } else {
                         vk::FrontFace::COUNTER_CLOCKWISE
                     },
-                    depth_test: target.desc.depth_test(is_outline),
+                    depth_test: pipelines.target.depth_test(is_outline),
                     depth_write: draw.writes_depth,
                 },
             };

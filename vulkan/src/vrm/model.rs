@@ -15,7 +15,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     gpu::{Buffer, DescriptorPool, Geometry, Resource},
-    renderer::Shared,
+    shared::Shared,
 };
 
 /// The surface or the outline of one part.
@@ -54,7 +54,12 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub(super) fn new(model: &vrm::Model, layouts: &Layouts, shared: &mut Shared) -> Result<Self> {
+    pub(super) fn new(
+        model: &vrm::Model,
+        layouts: &Layouts,
+        simplify: bool,
+        shared: &mut Shared,
+    ) -> Result<Self> {
         let (source, gpu) = (model.geometry(), &shared.gpu);
         let morph_bytes = size_of_val(source.morphs()).max(size_of::<vrm::Morph>());
         if morph_bytes > gpu.limits.max_storage_buffer_range as usize {
@@ -70,7 +75,7 @@ impl Model {
         let materials =
             Materials::new(model, &blocks, layouts, &mut pool, &mut shared.samplers, &mut upload)?;
 
-        let detail = Detail::new(model, shared.simplifies_meshes);
+        let detail = Detail::new(model, simplify);
         let (buffer, geometry) = upload.geometry(source.vertices(), &detail.indices)?;
         let mut bytes = bytemuck::cast_slice(source.morphs()).to_vec();
         bytes.resize(morph_bytes, 0);
