@@ -17,7 +17,7 @@ pub enum Output {
     Depth,
 }
 
-/// How to make a [`Headless`].
+/// How to make a [`Headless`](super::Headless).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {

@@ -23,8 +23,8 @@ impl Renderer {
     /// # Safety
     /// - `commands` is recording, outside any pass. Unless the call fails, it will be submitted, to
     ///   the same graphics queue as every earlier frame and after them.
-    /// - The frame that was prepared [`frames_in_flight`](Options::frames_in_flight) frames ago
-    ///   has finished.
+    /// - The frame that was prepared [`frames_in_flight`](crate::Options::frames_in_flight) frames
+    ///   ago has finished.
     #[expect(unsafe_code)]
     pub unsafe fn prepare(
         &mut self,

@@ -8,8 +8,9 @@ use throng_core::{AvatarId, ModelId, live2d, vrm};
 pub enum Content<'a> {
     /// VRM avatars, in the world.
     Vrm(&'a vrm::Crowd),
-    /// Live2D avatars on the screen: their plane is the world's XY, for [`Camera::flat`]. They stack
-    /// as their crowd orders them, over all other content, and ignore the depth buffer.
+    /// Live2D avatars on the screen: their plane is the world's XY, for
+    /// [`Camera::flat`](crate::Camera::flat). They stack as their crowd orders them, over all other
+    /// content, and ignore the depth buffer.
     Live2d(&'a live2d::Crowd),
     /// Some Live2D avatars as cards in the world. A later card covers an earlier one, so list them
     /// from far to near. They test depth and never write it.
