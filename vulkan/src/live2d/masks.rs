@@ -12,13 +12,13 @@ use super::{
 use crate::{
     View,
     error::Result,
-    gpu::{Commands, Retired, Slack},
-    plan::{Calls, DrawList, Packer, Rect, Steps, Tile, screen_extent},
-    renderer::Shared,
+    gpu::{Commands, Rect, Retired, Slack},
+    plan::{Calls, DrawList, Packer, Steps, Tile, screen_extent},
+    shared::Shared,
 };
 
 const PAGE_SIDE: u32 = 2048;
-const CHANNELS: u32 = 4;
+pub(super) const CHANNELS: u32 = 4;
 
 #[derive(Default)]
 pub(super) struct Masks {

@@ -7,12 +7,14 @@
 mod layers;
 mod masks;
 mod model;
+mod overlay;
 mod pages;
 mod pipelines;
 mod place;
 mod sprites;
 
 use ash::vk;
+use throng_shaders::live2d::Instance;
 
 use self::{
     layers::Layers,
@@ -30,9 +32,8 @@ use crate::{
     error::Result,
     gpu::{Commands, DrawState, Raster, Record, Retired},
     plan::{DrawList, Steps},
-    renderer::Shared,
-    ring::Pending,
-    target::BuiltTarget,
+    ring::{Pending, Ring},
+    shared::Shared,
 };
 
 pub(crate) struct Painter {
@@ -96,9 +97,14 @@ impl Painter {
     }
 
     /// Adds a sprite's draws in the host's pass.
-    pub(crate) fn draw(&self, sprite: &Sprite<'_>, target: &BuiltTarget, steps: &mut Steps<u32>) {
-        let Some(pipelines) = &target.live2d else { return };
-        let depth_test = target.desc.depth_test(false).filter(|_| sprite.is_card);
+    pub(crate) fn draw(
+        &self,
+        sprite: &Sprite<'_>,
+        target: &TargetDesc,
+        pipelines: &Pipelines,
+        steps: &mut Steps<u32>,
+    ) {
+        let depth_test = target.depth_test(false).filter(|_| sprite.is_card);
         let brush = Brush { depth_test, ..Brush::new(&self.layouts, &self.masks) };
         if sprite.layer.is_some() {
             let (quad, source) = (&sprite.model.whole, self.layers.finished());
@@ -109,6 +115,28 @@ impl Painter {
             let state = brush.state(sprite, pipelines.mesh(mesh.mode), mesh.texture);
             steps.push(&state, mesh.record(sprite.mesh_instance()));
         }
+    }
+
+    /// Adds the draw of the mask atlas over a view. Any of the frame's sprites lends its quad.
+    pub(crate) fn draw_overlay(
+        &self,
+        sprites: &[Sprite<'_>],
+        view: &View<'_>,
+        pipelines: &Pipelines,
+        Shared { ring, list, .. }: &mut Shared,
+    ) -> Result<()> {
+        let cells = overlay::cells(self.masks.packer.areas(), view.viewport());
+        if let Some(sprite) =
+            sprites.first().filter(|_| !cells.is_empty() && !view.size.contains(&0))
+        {
+            let chunk = ring.open(Ring::bytes::<Instance>(cells.len()))?;
+            let first = ring.push(&cells);
+            let brush = Brush::new(&self.layouts, &self.masks);
+            let state = brush.state(sprite, pipelines.overlay.raw(), brush.masks);
+            let quads = Record::new(&sprite.model.whole.indices, first..first + cells.len() as u32);
+            list.push(&DrawState { instances: chunk.buffer, ..state }, &[quads]);
+        }
+        Ok(())
     }
 
     pub(crate) fn record(&self, commands: &Commands<'_>, list: &DrawList) {
