@@ -71,7 +71,7 @@ impl Scene {
             let actor = &self.cast[member.actor];
             if let Model::Live2d(_) = actor.model {
                 let transform = Mat4::from(card(actor.figure, member.spot, facing)).to_cols_array();
-                self.cards.push(Card { avatar: member.id, transform });
+                self.cards.push(Card::new(member.id, transform));
             }
         }
         // They are parallel, so any point of a card has its depth.
@@ -88,7 +88,7 @@ impl Scene {
     pub(crate) fn contents(&self) -> Vec<Content<'_>> {
         let avatars =
             [Content::Vrm(&self.crowds.vrm), Content::Cards(&self.crowds.live2d, &self.cards)];
-        avatars.into_iter().chain(self.has_shadows.then_some(Content::Vrm(&self.shadows))).collect()
+        self.has_shadows.then_some(Content::Vrm(&self.shadows)).into_iter().chain(avatars).collect()
     }
 }
 

@@ -4,14 +4,14 @@ use throng_samples::vrm::{idle, walk, wave};
 use throng_vulkan::{Light, Lighting};
 
 /// sRGB-encoded.
-pub(crate) const BACKGROUND: [f32; 4] = [0.93, 0.945, 0.97, 1.0];
+pub(crate) const BACKGROUND: [f32; 4] = [0.84, 0.89, 0.96, 1.0];
 pub(crate) const LIGHTING: Lighting<'static> = Lighting::new(
     &[Light::Directional { direction: [0.35, 0.55, 0.75], color: [0.9; 3] }],
     [0.25; 3],
 );
 
 /// The disc under each avatar. Its colour is linear.
-pub(super) const SHADOW_COLOR: [f32; 4] = [0.66, 0.7, 0.8, 1.0];
+pub(super) const SHADOW_COLOR: [f32; 4] = [0.5, 0.6, 0.79, 1.0];
 pub(super) const SHADOW_RADIUS: f32 = 0.34;
 /// It lies this far below the ground, since a walk's soles dip.
 pub(super) const SHADOW_DEPTH: f32 = 0.03;

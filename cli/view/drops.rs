@@ -2,15 +2,15 @@
 
 use std::{
     collections::VecDeque,
-    mem,
+    mem, panic,
     path::{Path, PathBuf},
     thread::{self, JoinHandle},
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use throng_core::{Family, Root};
-use throng_vulkan::Renderer;
 
+use super::gpu::{Painter, Screen};
 use crate::{
     input::{ModelName, short_name},
     scene::{Actor, Animation, Model, Scene},
@@ -26,7 +26,7 @@ enum Stage {
     Idle,
     Loading(PathBuf, JoinHandle<Result<Loaded>>),
     /// The old crowd stays until the device has all of the new model.
-    Uploading(Actor),
+    Uploading(Actor, JoinHandle<Result<Painter>>),
 }
 
 enum Loaded {
@@ -53,7 +53,7 @@ impl Drops {
     pub(super) fn advance(
         &mut self,
         scene: &mut Scene,
-        renderer: &mut Renderer,
+        screen: &mut Screen,
     ) -> Result<Option<Step>> {
         match mem::replace(&mut self.stage, Stage::Idle) {
             Stage::Idle => {
@@ -65,37 +65,52 @@ impl Drops {
                 self.stage = Stage::Loading(path, thread);
                 return Ok(Some(Step::Began(name)));
             }
-            Stage::Loading(path, thread) if thread.is_finished() => {
-                let name = || path.display().to_string();
-                match thread.join().map_err(|_| anyhow!("{}: the loader has failed", name()))?? {
-                    Loaded::Animations(all) => {
-                        all.into_iter().try_for_each(|animation| scene.teach(animation))?;
-                        return Ok(Some(Step::Taught(short_name(&path))));
-                    }
-                    Loaded::Actor(actor) => {
-                        match &actor.model {
-                            Model::Vrm(model) => renderer.load_vrm(model),
-                            Model::Live2d(model) => renderer.load_live2d(model),
-                        }
-                        .with_context(name)?;
-                        self.stage = Stage::Uploading(actor);
-                    }
+            Stage::Loading(path, thread) if thread.is_finished() => match outcome(thread)? {
+                Loaded::Animations(all) => {
+                    all.into_iter().try_for_each(|animation| scene.teach(animation))?;
+                    return Ok(Some(Step::Taught(short_name(&path))));
                 }
-            }
-            Stage::Uploading(actor) if renderer.is_ready(actor.model.id()) => {
-                // The samples only hold the stage, and a file that comes again has been edited.
+                Loaded::Actor(actor) => {
+                    let staying = scene.cast().iter().filter(|old| stays(old, &actor.name));
+                    let models: Vec<_> =
+                        staying.chain([&actor]).map(|actor| actor.model.clone()).collect();
+                    let workshop = screen.workshop.clone();
+                    let upload = move || {
+                        workshop
+                            .stocked_painter(&models)
+                            .with_context(|| path.display().to_string())
+                    };
+                    self.stage = Stage::Uploading(actor, thread::Builder::new().spawn(upload)?);
+                }
+            },
+            Stage::Uploading(actor, thread) if thread.is_finished() => {
+                screen.set_painter(outcome(thread)?);
                 let name = actor.name.clone();
-                let stays =
-                    |old: &Actor| old.name.path().is_some() && old.name.path() != name.path();
-                let leaving = scene.cast().iter().filter(|old| !stays(old));
-                leaving.for_each(|old| renderer.unload(old.model.id()));
-                scene.recast(actor, stays)?;
+                scene.recast(actor, |old| stays(old, &name))?;
                 return Ok(Some(Step::Recast(name.to_string())));
             }
             busy => self.stage = busy,
         }
         Ok(None)
     }
+}
+
+impl Drop for Drops {
+    fn drop(&mut self) {
+        // A driver may crash if the process ends while a thread is inside it.
+        if let Stage::Uploading(_, thread) = mem::replace(&mut self.stage, Stage::Idle) {
+            let _ = thread.join();
+        }
+    }
+}
+
+fn outcome<T>(thread: JoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+}
+
+/// The samples only hold the stage, and a file that comes again has been edited.
+fn stays(old: &Actor, new: &ModelName) -> bool {
+    old.name.path().is_some_and(|path| Some(path) != new.path())
 }
 
 fn load(path: &Path, root: &Root, models: &[Model]) -> Result<Loaded> {

@@ -1,7 +1,7 @@
 //! The open window: what each event does, and what each frame shows.
 
 use std::{
-    rc::Rc,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -28,7 +28,7 @@ const LONGEST_STEP: Duration = Duration::from_millis(100);
 const MOST_AVATARS: usize = 1 << 15;
 
 pub(super) struct Viewer {
-    pub(super) window: Rc<Window>,
+    pub(super) window: Arc<Window>,
     pub(super) is_done: bool,
     screen: Screen,
     scene: Scene,
@@ -55,7 +55,8 @@ impl Viewer {
         let attributes = Window::default_attributes()
             .with_title("throng")
             .with_inner_size(PhysicalSize::<u32>::from(size));
-        let window = Rc::new(events.create_window(attributes).context("the window does not open")?);
+        let window =
+            Arc::new(events.create_window(attributes).context("the window does not open")?);
         Ok(Self {
             screen: Screen::new(window.clone(), options.samples)?,
             eye: Eye { orbit: scene.framing(None, size), size, pointer: None },
@@ -167,7 +168,7 @@ impl Viewer {
     }
 
     fn take_drops(&mut self) {
-        match self.drops.advance(&mut self.scene, &mut self.screen.renderer) {
+        match self.drops.advance(&mut self.scene, &mut self.screen) {
             Ok(None) => {}
             Ok(Some(Step::Began(name))) => self.hud.say(format_args!("loading {name}")),
             Ok(Some(Step::Taught(name))) => self.hud.say(format_args!("loaded {name}")),
@@ -178,7 +179,7 @@ impl Viewer {
             }
             Err(error) => self.hud.complain(format_args!("{error:#}")),
         }
-        self.screen.damaged.drain(..).for_each(|error| self.hud.complain(error));
+        self.screen.drain_damaged().for_each(|error| self.hud.complain(error));
     }
 
     fn frame(&mut self) -> Result<()> {
@@ -205,7 +206,7 @@ impl Viewer {
         gizmos::draw(sketch, scene, eye, self.overlays, self.picked);
         self.hud.draw(sketch, &state, eye.pixels());
 
-        let mut view = View::new(self.screen.target, eye.size, eye.camera());
+        let mut view = View::new(self.screen.target(), eye.size, eye.camera());
         view.lighting = style::LIGHTING;
         // The atlas goes in the top right corner.
         let mut atlas = view;

@@ -2,7 +2,7 @@
 
 use std::{
     mem::ManuallyDrop,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use anyhow::{Context, Result};
@@ -14,7 +14,7 @@ use throng_vulkan::{
 
 use super::instance::Instance;
 
-/// The depth format that every device has, unless it has the other.
+/// Every device has one of these.
 const DEPTH_FORMATS: [vk::Format; 2] = [vk::Format::D32_SFLOAT, vk::Format::X8_D24_UNORM_PACK32];
 const COLOR_FORMATS: [vk::Format; 2] = [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB];
 
@@ -69,11 +69,11 @@ impl Adapter {
     }
 }
 
-/// All that is made on it holds it in an `Rc`, and so goes before it.
+/// All that is made on it holds it in an `Arc`, and so goes before it.
 pub(super) struct Device {
     pub(super) raw: ash::Device,
     pub(super) swapchains: swapchain::Device,
-    pub(super) queue: vk::Queue,
+    queue: Mutex<vk::Queue>,
     pub(super) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     pub(super) adapter: Adapter,
     pub(super) instance: Instance,
@@ -107,7 +107,7 @@ impl Device {
         Ok(Self {
             swapchains: swapchain::Device::new(&instance.raw, &raw),
             // SAFETY: it was made with this queue.
-            queue: unsafe { raw.get_device_queue(adapter.queue_family, 0) },
+            queue: unsafe { raw.get_device_queue(adapter.queue_family, 0) }.into(),
             allocator: ManuallyDrop::new(Arc::new(allocator.into())),
             raw,
             adapter,
@@ -115,10 +115,14 @@ impl Device {
         })
     }
 
+    pub(super) fn queue(&self) -> MutexGuard<'_, vk::Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// A lost device counts as idle, and the next frame reports it.
     pub(super) fn wait_until_idle(&self) {
-        // SAFETY: one thread uses the queue.
-        let _ = unsafe { self.raw.device_wait_idle() };
+        // SAFETY: the queue is locked.
+        let _ = unsafe { self.raw.queue_wait_idle(*self.queue()) };
     }
 }
 

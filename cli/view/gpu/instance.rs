@@ -3,8 +3,7 @@
 use std::{
     ffi::c_void,
     mem,
-    rc::Rc,
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use anyhow::{Context, Result};
@@ -33,12 +32,12 @@ pub(super) struct Instance {
     pub(super) surfaces: surface::Instance,
     pub(super) surface: vk::SurfaceKHR,
     messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
-    _window: Rc<Window>,
+    _window: Arc<Window>,
     _loader: ash::Entry,
 }
 
 impl Instance {
-    pub(super) fn new(window: Rc<Window>, validate: bool) -> Result<Self> {
+    pub(super) fn new(window: Arc<Window>, validate: bool) -> Result<Self> {
         // SAFETY: the system's Vulkan loader is trusted to be one, and stays loaded with `Self`.
         let loader = unsafe { ash::Entry::load() }
             .map_err(|_| Error::NoDriver("the Vulkan loader is missing".into()))?;

@@ -1,4 +1,4 @@
-//! Draws in a window: an ordinary host of the renderer. This file has all that concerns throng.
+//! Draws in a window: an ordinary host of the renderer. Only this file and `workshop` call that.
 #![expect(unsafe_code)]
 
 mod device;
@@ -7,66 +7,66 @@ mod overlay;
 mod resources;
 mod slot;
 mod swapchain;
+mod workshop;
 
-use std::{rc::Rc, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::Result;
 use throng_core::LoadError;
-use throng_vulkan::{Content, Error, Options, Phase, Renderer, Target, TargetDesc, View, ash::vk};
+use throng_vulkan::{Content, Error, Phase, Target, TargetDesc, View, ash::vk};
 use winit::window::Window;
 
-pub(super) use self::instance::check_validation;
 use self::{
     device::Device, instance::Instance, overlay::Overlay, slot::Slot, swapchain::Swapchain,
+};
+pub(super) use self::{
+    instance::check_validation,
+    workshop::{Painter, Workshop},
 };
 use super::sketch::{self, Shape};
 
 const FRAMES_IN_FLIGHT: usize = 2;
-/// The bytes of a new model that one frame takes on.
-const UPLOAD_BUDGET: u64 = 4 << 20;
 
 pub(super) struct Screen {
-    pub(super) renderer: Renderer,
-    pub(super) target: Target,
-    /// Images that the renderer has found damaged, and draws white.
-    pub(super) damaged: Vec<LoadError>,
-    desc: TargetDesc,
+    pub(super) workshop: Workshop,
+    painter: Painter,
     overlay: Overlay,
     /// The next to be used comes first.
     slots: Vec<Slot>,
     swapchain: Option<Swapchain>,
-    // Last, since the renderer lives on it.
-    device: Rc<Device>,
 }
 
 impl Screen {
-    pub(super) fn new(window: Rc<Window>, samples: Option<u32>) -> Result<Self> {
-        let device = Rc::new(Device::new(Instance::new(window, crate::draw::validates())?)?);
-        let Device { instance, adapter, .. } = &*device;
-        let mut options = Options::default();
-        options.features = adapter.features;
-        options.frames_in_flight = FRAMES_IN_FLIGHT;
-        options.allocator = Some(Arc::clone(&device.allocator));
-        options.upload_budget = UPLOAD_BUDGET;
-        // SAFETY: the device has what `Features::enable` asked for, and outlives the renderer. `drop`
-        // waits for all frames.
-        let mut renderer =
-            unsafe { Renderer::new(&instance.raw, adapter.raw, &device.raw, &options)? };
-
+    pub(super) fn new(window: Arc<Window>, samples: Option<u32>) -> Result<Self> {
+        let device = Arc::new(Device::new(Instance::new(window, crate::draw::validates())?)?);
+        let adapter = &device.adapter;
         // Four samples cost a GPU little, and a software rasteriser much.
         let usual = if adapter.kind == vk::PhysicalDeviceType::CPU { 1 } else { 4 };
         let mut desc = TargetDesc::new(adapter.color.format, adapter.depth);
         desc.samples = vk::SampleCountFlags::from_raw(samples.unwrap_or(usual));
+        let workshop = Workshop { device: device.clone(), desc };
         Ok(Self {
-            target: renderer.add_target(&desc)?,
+            painter: workshop.painter()?,
             overlay: Overlay::new(&device, &desc)?,
             slots: (0..FRAMES_IN_FLIGHT).map(|_| Slot::new(&device)).collect::<Result<_>>()?,
             swapchain: None,
-            damaged: Vec::new(),
-            renderer,
-            desc,
-            device,
+            workshop,
         })
+    }
+
+    pub(super) fn target(&self) -> Target {
+        self.painter.target
+    }
+
+    /// Frees the old painter, with all its models.
+    pub(super) fn set_painter(&mut self, painter: Painter) {
+        self.workshop.device.wait_until_idle();
+        self.painter = painter;
+    }
+
+    /// The images that were found damaged since the last call. They are drawn white.
+    pub(super) fn drain_damaged(&mut self) -> impl Iterator<Item = LoadError> {
+        self.painter.damaged.drain(..)
     }
 
     /// Says that the window's size has changed, which not every driver notices.
@@ -77,9 +77,10 @@ impl Screen {
     /// Fits the swapchain to the window, and gives the size to draw at. None while there is no area.
     pub(super) fn fit(&mut self, window_size: [u32; 2]) -> Result<Option<[u32; 2]>> {
         if self.swapchain.as_ref().is_none_or(|swapchain| swapchain.is_stale) {
-            self.device.wait_until_idle();
+            self.workshop.device.wait_until_idle();
             let old = self.swapchain.take();
-            self.swapchain = Swapchain::new(&self.device, &self.desc, window_size, old)?;
+            self.swapchain =
+                Swapchain::new(&self.workshop.device, &self.workshop.desc, window_size, old)?;
         }
         Ok(self.swapchain.as_ref().map(|Swapchain { extent, .. }| [extent.width, extent.height]))
     }
@@ -93,8 +94,7 @@ impl Screen {
         views: &[View<'_>],
         shapes: &[Shape],
     ) -> Result<()> {
-        let Self { renderer, overlay, slots, swapchain: Some(swapchain), damaged, .. } = self
-        else {
+        let Self { painter, overlay, slots, swapchain: Some(swapchain), .. } = self else {
             return Ok(());
         };
         let slot = &mut slots[0];
@@ -105,9 +105,9 @@ impl Screen {
         unsafe {
             let Some(image) = swapchain.acquire(*slot.acquired)? else { return Ok(()) };
             let frame = loop {
-                match renderer.prepare(commands, contents, views) {
+                match painter.renderer.prepare(commands, contents, views) {
                     // Nothing has been recorded, and each image is reported once.
-                    Err(Error::Image(error)) => damaged.push(error),
+                    Err(Error::Image(error)) => painter.damaged.push(error),
                     prepared => break prepared?,
                 }
             };
@@ -118,7 +118,7 @@ impl Screen {
                 }
                 overlay.draw(commands, swapchain.extent, buffer, shapes.len());
             });
-            slot.submit(swapchain.drawn(image))?;
+            slot.submit(Some(swapchain.drawn(image)))?;
             swapchain.present(image)?;
         }
         slots.rotate_left(1);
@@ -128,6 +128,6 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        self.device.wait_until_idle();
+        self.workshop.device.wait_until_idle();
     }
 }

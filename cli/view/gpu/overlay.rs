@@ -1,6 +1,6 @@
 //! The viewer's own pipeline, which draws a [`Sketch`](crate::view::sketch::Sketch)'s shapes.
 
-use std::{mem::offset_of, rc::Rc};
+use std::{mem::offset_of, sync::Arc};
 
 use anyhow::Result;
 use throng_vulkan::{
@@ -25,11 +25,11 @@ const ATTRIBUTES: [(Format, usize); 4] = [
 pub(super) struct Overlay {
     pipeline: Owned<vk::Pipeline>,
     layout: Owned<vk::PipelineLayout>,
-    device: Rc<Device>,
+    device: Arc<Device>,
 }
 
 impl Overlay {
-    pub(super) fn new(device: &Rc<Device>, target: &TargetDesc) -> Result<Self> {
+    pub(super) fn new(device: &Arc<Device>, target: &TargetDesc) -> Result<Self> {
         let size = [vk::PushConstantRange::default().stage_flags(Stage::VERTEX).size(8)];
         let layout = vk::PipelineLayoutCreateInfo::default().push_constant_ranges(&size);
         let module = vk::ShaderModuleCreateInfo::default().code(SHADER);

@@ -1,6 +1,10 @@
 //! Vulkan objects that destroy themselves. Their owners see to it that the device is done with them.
 
-use std::{mem, ops::Deref, rc::Rc, sync::PoisonError};
+use std::{
+    mem,
+    ops::Deref,
+    sync::{Arc, PoisonError},
+};
 
 use anyhow::{Context, Result};
 use throng_vulkan::{
@@ -18,13 +22,13 @@ type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks<'_>
 pub(super) struct Owned<T: Copy> {
     handle: T,
     destroy: Destroy<T>,
-    device: Rc<Device>,
+    device: Arc<Device>,
 }
 
 impl<T: Copy> Owned<T> {
     /// # Safety
     /// The handle is of this device, and nothing else destroys it.
-    pub(super) unsafe fn new(device: &Rc<Device>, handle: T, destroy: Destroy<T>) -> Self {
+    pub(super) unsafe fn new(device: &Arc<Device>, handle: T, destroy: Destroy<T>) -> Self {
         Self { handle, destroy, device: device.clone() }
     }
 }
@@ -44,7 +48,7 @@ impl<T: Copy> Drop for Owned<T> {
     }
 }
 
-pub(super) fn semaphore(device: &Rc<Device>) -> Result<Owned<vk::Semaphore>> {
+pub(super) fn semaphore(device: &Arc<Device>) -> Result<Owned<vk::Semaphore>> {
     // SAFETY: it is new.
     unsafe {
         let semaphore = device.raw.create_semaphore(&Default::default(), None)?;
@@ -54,12 +58,12 @@ pub(super) fn semaphore(device: &Rc<Device>) -> Result<Owned<vk::Semaphore>> {
 
 struct Memory {
     allocation: Allocation,
-    device: Rc<Device>,
+    device: Arc<Device>,
 }
 
 impl Memory {
     fn new(
-        device: &Rc<Device>,
+        device: &Arc<Device>,
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
     ) -> Result<Self> {
@@ -91,7 +95,7 @@ pub(super) struct Buffer {
 }
 
 impl Buffer {
-    pub(super) fn new(device: &Rc<Device>, len: usize) -> Result<Self> {
+    pub(super) fn new(device: &Arc<Device>, len: usize) -> Result<Self> {
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER;
         let info = vk::BufferCreateInfo::default().size(len as u64).usage(usage);
         // SAFETY: the buffer is new, and gets memory that was made for it.
@@ -131,7 +135,7 @@ pub(super) struct Attachment {
 impl Attachment {
     /// One whose contents last for a pass: the device's colour or depth.
     pub(super) fn new(
-        device: &Rc<Device>,
+        device: &Arc<Device>,
         format: vk::Format,
         extent: vk::Extent2D,
         samples: vk::SampleCountFlags,
@@ -170,7 +174,7 @@ impl Attachment {
     /// # Safety
     /// The image is of this device and format, and outlives the attachment.
     pub(super) unsafe fn of_image(
-        device: &Rc<Device>,
+        device: &Arc<Device>,
         image: vk::Image,
         format: vk::Format,
     ) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! All that one frame in flight has to itself.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use throng_vulkan::ash::{self, vk};
@@ -17,11 +17,11 @@ pub(super) struct Slot {
     shapes: Buffer,
     finished: Owned<vk::Fence>,
     pool: Owned<vk::CommandPool>,
-    device: Rc<Device>,
+    device: Arc<Device>,
 }
 
 impl Slot {
-    pub(super) fn new(device: &Rc<Device>) -> Result<Self> {
+    pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
         let pool =
             vk::CommandPoolCreateInfo::default().queue_family_index(device.adapter.queue_family);
         let signaled = vk::FenceCreateInfo::default().flags(vk::FenceCreateFlags::SIGNALED);
@@ -63,25 +63,26 @@ impl Slot {
     }
 
     /// # Safety
-    /// It is recording, outside a pass. An image has been acquired with `acquired`, and `drawn` is that
-    /// image's.
-    pub(super) unsafe fn submit(&self, drawn: vk::Semaphore) -> Result<()> {
+    /// It is recording, outside a pass. If `drawn` is given, it is that of an image which has been
+    /// acquired with `acquired`.
+    pub(super) unsafe fn submit(&self, drawn: Option<vk::Semaphore>) -> Result<()> {
         // Uploads and masks need not wait for the image.
         let output = vk::SemaphoreSubmitInfo::default()
             .stage_mask(vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT);
-        let (waits, signals) = ([output.semaphore(*self.acquired)], [output.semaphore(drawn)]);
+        let waits = drawn.map(|_| output.semaphore(*self.acquired));
+        let signals = drawn.map(|drawn| output.semaphore(drawn));
         let commands = [vk::CommandBufferSubmitInfo::default().command_buffer(self.commands)];
         let info = vk::SubmitInfo2::default()
-            .wait_semaphore_infos(&waits)
+            .wait_semaphore_infos(waits.as_slice())
             .command_buffer_infos(&commands)
-            .signal_semaphore_infos(&signals);
-        let Device { raw: device, queue, .. } = &*self.device;
+            .signal_semaphore_infos(signals.as_slice());
+        let device = &self.device.raw;
         // SAFETY: passed on to the caller. The fence is reset only now, so that a frame which is given
         // up leaves it signalled.
         unsafe {
             device.end_command_buffer(self.commands)?;
             device.reset_fences(&[*self.finished])?;
-            Ok(device.queue_submit2(*queue, &[info], *self.finished)?)
+            Ok(device.queue_submit2(*self.device.queue(), &[info], *self.finished)?)
         }
     }
 }

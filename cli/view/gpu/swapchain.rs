@@ -1,6 +1,6 @@
 //! The window's images at one size, and the pass that draws into them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use throng_vulkan::{
@@ -26,13 +26,13 @@ pub(super) struct Swapchain {
     depth: Attachment,
     multisampled: Option<Attachment>,
     raw: vk::SwapchainKHR,
-    device: Rc<Device>,
+    device: Arc<Device>,
 }
 
 impl Swapchain {
     /// None while the window has no area. The device must be done with the old one.
     pub(super) fn new(
-        device: &Rc<Device>,
+        device: &Arc<Device>,
         target: &TargetDesc,
         size: [u32; 2],
         old: Option<Self>,
@@ -127,7 +127,7 @@ impl Swapchain {
         let info = info.swapchains(&swapchains).image_indices(&images);
         // SAFETY: passed on to the caller.
         self.is_stale |=
-            match unsafe { self.device.swapchains.queue_present(self.device.queue, &info) } {
+            match unsafe { self.device.swapchains.queue_present(*self.device.queue(), &info) } {
                 Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => true,
                 is_suboptimal => is_suboptimal.context("the window takes no image")?,
             };
