@@ -9,5 +9,6 @@ pub mod vrm;
 pub mod write;
 
 mod audio;
+mod paint;
 
 pub use audio::voice;
