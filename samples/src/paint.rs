@@ -212,11 +212,43 @@ impl Canvas {
         path.into().tapered(widths).for_each(|outline| self.fill(outline, ink.clone()));
     }
 
+    pub(crate) fn size(&self) -> [u32; 2] {
+        [self.pixmap.width(), self.pixmap.height()]
+    }
+
+    /// For each row of texels that has paint, its y and the x at which the paint starts and ends.
+    pub(crate) fn spans(&self) -> impl Iterator<Item = (f32, [f32; 2])> {
+        let rows = self.pixmap.pixels().chunks(self.pixmap.width() as usize).enumerate();
+        rows.filter_map(|(y, row)| {
+            let first = row.iter().position(|texel| texel.alpha() > 0)?;
+            let last = row.iter().rposition(|texel| texel.alpha() > 0)?;
+            Some((y as f32, [first as f32, last as f32 + 1.0]))
+        })
+    }
+
+    /// Scales the red, green and blue of all that is painted, by factors from 0 to 1.
+    pub(crate) fn multiply(&mut self, factors: [f32; 3]) {
+        for texel in self.pixmap.data_mut().chunks_exact_mut(4) {
+            for (channel, factor) in texel.iter_mut().zip(factors) {
+                *channel = (f32::from(*channel) * factor + 0.5) as u8;
+            }
+        }
+    }
+
+    /// Replaces the texels from a corner on with those of a canvas that fits there.
+    pub(crate) fn paste(&mut self, other: &Self, [x, y]: [u32; 2]) {
+        let [width, other_width] = [&*self, other].map(|canvas| canvas.size()[0] as usize);
+        let rows = self.pixmap.pixels_mut().chunks_mut(width).skip(y as usize);
+        for (row, source) in rows.zip(other.pixmap.pixels().chunks(other_width)) {
+            row[x as usize..][..other_width].copy_from_slice(source);
+        }
+    }
+
     /// A PNG with straight alpha. Clear texels near the paint take its colour, so that filtering
     /// pulls no dark fringe in.
     pub(crate) fn png(&self) -> Vec<u8> {
         const BLEED_TEXELS: usize = 4;
-        let size = [self.pixmap.width(), self.pixmap.height()];
+        let size = self.size();
         let [width, height] = size.map(|side| side as usize);
         let texels = self.pixmap.pixels().iter().map(|texel| texel.demultiply());
         let mut texels: Vec<_> =

@@ -1,5 +1,6 @@
 //! Writers of the file formats. They are public for throng's own tests, and may change in any release.
 
+pub mod live2d;
 pub mod moc;
 
 mod glb;

@@ -23,6 +23,17 @@ pub struct Design {
     pub glues: Vec<Glue>,
 }
 
+impl Design {
+    /// The index of a parameter.
+    ///
+    /// # Panics
+    /// If there is none of that name.
+    #[must_use]
+    pub fn parameter(&self, name: &str) -> usize {
+        self.parameters.iter().position(|other| other.name == name).expect("a declared parameter")
+    }
+}
+
 /// A page that is one unit wide, with the origin at its centre.
 #[derive(Clone, Copy, Debug)]
 pub struct Canvas {

@@ -1,0 +1,3 @@
+//! The sample avatars do what their documentation says.
+
+mod live2d;
