@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use throng_core::{MemorySource, live2d::*};
+use glam::{UVec2, Vec2};
+use throng_core::{AvatarId, MemorySource, live2d::*};
 use throng_samples::live2d::{SETTINGS, avatar, avatar_cubism2, look};
 
 /// Cubism 4.2, then Cubism 2.
@@ -54,12 +55,34 @@ fn both_generations_load_strictly_and_stand_alike() {
     assert!(MODELS.iter().all(|model| model.warnings().is_empty()));
     let [mut new, mut old] = MODELS.each_ref().map(Puppet::new);
     let (new, old) = (new.run(0), old.run(0));
-    assert!(new.visible_drawables().eq(old.visible_drawables()));
-    for drawable in new.visible_drawables() {
-        let [a, b] = [&new, &old].map(|avatar| avatar.drawable_vertices(drawable).unwrap());
+    assert_eq!(new.order(), old.order());
+    for (drawable, appearance) in new.model().drawables().iter().zip(new.drawables()) {
+        let [a, b] = [&new, &old].map(|avatar| avatar.drawable_vertices(&*drawable.name).unwrap());
         let mut pairs = a.as_flattened().iter().zip(b.as_flattened());
-        assert!(pairs.all(|(a, b)| (a - b).abs() < 1e-3), "{drawable:?}");
+        let alike = appearance.opacity == 0.0 || pairs.all(|(a, b)| (a - b).abs() < 1e-3);
+        assert!(alike, "{}", drawable.name);
     }
+}
+
+#[test]
+fn meshes_cut_off_no_paint() {
+    let texture = image::load_from_memory(MODELS[0].textures()[0].encoded()).unwrap();
+    let mut unseen = texture.into_rgba8();
+    let size = UVec2::from(unseen.dimensions()).as_vec2();
+    for Drawable { uvs, indices, .. } in MODELS[0].drawables() {
+        for triangle in indices.chunks(3) {
+            let [a, b, c] = [0, 1, 2].map(|i| Vec2::from(uvs[usize::from(triangle[i])]) * size);
+            let (min, max) = (a.min(b).min(c).as_uvec2(), a.max(b).max(c).ceil().as_uvec2());
+            for (x, y) in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y))) {
+                let at = UVec2::new(x, y).as_vec2() + 0.5;
+                let sides = [(a, b), (b, c), (c, a)].map(|(p, q)| (q - p).perp_dot(at - p));
+                if sides.iter().all(|&side| side <= 0.01) {
+                    unseen[(x, y)][3] = 0;
+                }
+            }
+        }
+    }
+    assert_eq!(unseen.pixels().filter(|texel| texel[3] > 0).count(), 0);
 }
 
 #[test]
