@@ -8,6 +8,9 @@ mod readme {}
 #[doc = include_str!("../../docs/crowds.md")]
 mod crowds {}
 
+#[doc = include_str!("../../docs/embedding.md")]
+mod embedding {}
+
 #[doc = include_str!("../../docs/live2d.md")]
 mod live2d {}
 

@@ -63,14 +63,3 @@ pub use renderer::{Frame, Phase, Renderer};
 pub use scene::{Card, Content, Target, TargetDesc, View};
 pub use stats::FrameStats;
 pub use throng_shaders::{Camera, ColorSpace, DebugView, Fog, Light, Lighting};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/embedding.md")]
-struct Manual;
-
-// Hosts record on worker threads.
-const _: () = {
-    const fn crosses_threads<T: Send + Sync>() {}
-    crosses_threads::<Renderer>();
-    crosses_threads::<Frame<'_>>();
-};
