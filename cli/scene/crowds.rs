@@ -39,8 +39,8 @@ impl Crowds {
                 let id = self.vrm.spawn(model, placement)?;
                 let mut avatar = self.vrm.avatar_mut(id)?;
                 let mut springs = vrm::SpringOptions::default();
-                // Hair then moves as its author saw it, at any size and any frame rate.
-                (springs.follow_scale, springs.fixed_step) = (true, Some(1.0 / 60.0));
+                // Hair then moves as its author saw it, at any size.
+                springs.follow_scale = true;
                 avatar.set_spring_options(springs)?;
                 avatar.set_user_data(number as u64);
                 avatar.set_seed(number as u64);

@@ -8,7 +8,7 @@ use throng_vulkan::{Card, Content};
 use super::{
     Eye, Member, Model, Scene,
     actor::Figure,
-    style::{HEIGHT, MOST_GLANCE},
+    style::{CARD_AHEAD, HEIGHT, MOST_GLANCE},
     variety::Trait,
 };
 
@@ -93,6 +93,7 @@ impl Scene {
 }
 
 fn card(Figure { foot, scale, .. }: Figure, spot: Vec3, facing: Quat) -> Affine3A {
+    let spot = spot + CARD_AHEAD * (facing * Vec3::X).cross(Vec3::Y);
     Affine3A::from_scale_rotation_translation(
         Vec3::splat(scale),
         facing,

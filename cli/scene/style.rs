@@ -14,7 +14,9 @@ pub(crate) const LIGHTING: Lighting<'static> = Lighting::new(
 pub(super) const SHADOW_COLOR: [f32; 4] = [0.5, 0.6, 0.79, 1.0];
 pub(super) const SHADOW_RADIUS: f32 = 0.34;
 /// It lies this far below the ground, since a walk's soles dip.
-pub(super) const SHADOW_DEPTH: f32 = 0.03;
+pub(super) const SHADOW_DEPTH: f32 = 0.02;
+/// A card stands this far before its spot, since the feet on it have no depth to reach forward with.
+pub(super) const CARD_AHEAD: f32 = 0.12;
 
 /// Every model is scaled to this height, unless that makes it too wide.
 pub(crate) const HEIGHT: f32 = 1.5;

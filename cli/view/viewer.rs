@@ -208,11 +208,10 @@ impl Viewer {
 
         let mut view = View::new(self.screen.target(), eye.size, eye.camera());
         view.lighting = style::LIGHTING;
-        // The atlas goes in the top right corner.
+        // The atlas takes a part of the left side, below the figures.
         let mut atlas = view;
-        atlas.size = [eye.size[0].min(eye.size[1]) / 2; 2];
-        (atlas.origin[0], atlas.only, atlas.mask_atlas) =
-            (eye.size[0] - atlas.size[0], Some(&[][..]), true);
+        (atlas.origin[1], atlas.size) = (eye.size[1] / 8, [eye.size[0] / 3, eye.size[1] * 3 / 4]);
+        (atlas.only, atlas.mask_atlas) = (Some(&[][..]), true);
         let views = &[view, atlas][..1 + usize::from(self.overlays.masks)];
         self.screen.draw(style::BACKGROUND, &scene.contents(), views, &sketch.shapes)?;
 

@@ -10,6 +10,8 @@ use self::display::{Display, Process, wait_for};
 use crate::support::{Desk, refusal, skip};
 
 const SIZE: [u16; 2] = [400, 300];
+/// It crosses the heads of two avatars that stand side by side.
+const HEAD_ROW: u32 = 80;
 const BONE: [u8; 3] = [0, 89, 255];
 const SPRING: [u8; 3] = [255, 0, 153];
 const COLLIDER: [u8; 3] = [0, 178, 51];
@@ -87,6 +89,14 @@ fn crown(screen: &RgbImage) -> Option<u32> {
         .filter(|_| background.0 != [0; 3])
 }
 
+/// The middle of each long stretch of [`HEAD_ROW`] that is not the background.
+fn bodies(screen: &RgbImage) -> Vec<u32> {
+    let is_drawn = |&x: &u32| screen.get_pixel(x, HEAD_ROW) != screen.get_pixel(0, HEAD_ROW);
+    let drawn: Vec<_> = (0..screen.width()).filter(is_drawn).collect();
+    let stretches = drawn.chunk_by(|a, b| a + 1 == *b).filter(|stretch| stretch.len() > 12);
+    stretches.map(|stretch| stretch[stretch.len() / 2]).collect()
+}
+
 #[test]
 fn a_user_can_do_all_that_the_help_lists() {
     let Some(display) = Display::start() else {
@@ -94,6 +104,7 @@ fn a_user_can_do_all_that_the_help_lists() {
         return skip("a_user_can_do_all_that_the_help_lists", "Xvfb or xdotool is missing");
     };
     let desk = Desk::new();
+    missing_libraries(&desk, &display);
     let mut command =
         desk.command("view avatar.vrm --animation walk.vrma --size 400x300 --samples 4");
     let viewer =
@@ -116,6 +127,18 @@ fn a_user_can_do_all_that_the_help_lists() {
     );
 }
 
+/// An empty file in the place of a library keeps that from loading.
+fn missing_libraries(desk: &Desk, display: &Display) {
+    for (library, version) in [("libxkbcommon-x11", 0), ("libXcursor", 1)] {
+        desk.write(&format!("{library}/{library}.so"), "");
+        desk.write(&format!("{library}/{library}.so.{version}"), "");
+        let mut command = desk.command("view");
+        let message =
+            refusal(command.env("DISPLAY", &display.name).env("LD_LIBRARY_PATH", library));
+        assert!(message.contains("apt install") && !message.contains(".rs"), "{message}");
+    }
+}
+
 fn clicks_and_keys(session: &Session) {
     session.key("space", "paused");
     let top =
@@ -132,6 +155,9 @@ fn clicks_and_keys(session: &Session) {
         session.display.xdotool(&format!("key {key}"));
         session.expect_screen("no overlay", SIZE, |screen| count(screen, color) < 5);
     }
+    // Nothing but the eyes can move.
+    session.expect_change("mousemove 5 60", 2);
+    session.expect_change("mousemove 395 60", 2);
     session.key("e", "expression: ");
     session.key("c", "playing: wave");
     session.expect_change("mousemove 20 150 mousedown 1 mousemove 90 150 mouseup 1", 1000);
@@ -170,9 +196,14 @@ fn drops(session: &Session) {
 
     // The newcomer stands on one side or the other.
     session.key("space", "paused");
-    session.display.xdotool("mousemove 110 100 click 1");
-    session.display.xdotool("mousemove 290 100 click 1");
-    session.expect_title("avatar ");
+    let screen = session.expect_screen("two avatars", SIZE, |screen| bodies(screen).len() >= 2);
+    let bodies = bodies(&screen);
+    let titles = [bodies[0], bodies[bodies.len() - 1]].map(|x| {
+        let (_, old) = session.display.titled().unwrap();
+        session.display.xdotool(&format!("mousemove {x} {HEAD_ROW} click 1"));
+        session.wait_for("a pick", || session.display.titled().filter(|(_, new)| *new != old)).1
+    });
+    assert!(titles.iter().any(|title| title.contains("avatar 1 (flat.zip): Head")), "{titles:?}");
     session.expect_change("key 4", 2000);
 }
 
