@@ -1,89 +1,124 @@
-//! The avatar's MToon materials and their painted textures.
+//! The MToon materials, and the colours that a dye gives them.
 
+use glam::{Vec2, Vec3, vec2, vec3};
 use serde_json::{Value, json};
 
-use super::Glb;
+use super::{
+    looks,
+    textures::{self, rgb},
+};
+use crate::write::Glb;
 
 const MTOON: &str = "VRMC_materials_mtoon";
 
-/// Indices into the document's materials.
-pub(super) struct Materials {
-    pub(super) skin: usize,
-    pub(super) hair: usize,
-    pub(super) blouse: usize,
-    pub(super) skirt: usize,
-    pub(super) boots: usize,
-    pub(super) eyes: usize,
-    pub(super) mouth: usize,
+/// In the order of the document's materials.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Material {
+    Skin,
+    Eyes,
+    /// The lines of the face.
+    Ink,
+    Hair,
+    /// Hair that a look can hide.
+    Tails,
+    Dress,
+    Ribbon,
+    /// The linen and leather, which no look dyes.
+    Trim,
+}
+use Material::{Dress, Eyes, Hair, Ink, Ribbon, Skin, Tails, Trim};
+
+/// Linear colours.
+pub(super) struct Tones {
+    pub(super) lit: Vec3,
+    pub(super) shade: Vec3,
+    pub(super) rim: Vec3,
+    pub(super) outline: Vec3,
 }
 
-pub(super) fn add(glb: &mut Glb) -> Materials {
-    glb.use_extension(MTOON);
-    let mut skirt = outlined(textured(glb, "skirt", tartan));
-    skirt["doubleSided"] = true.into();
-    let mut hair = outlined(textured(glb, "hair", strands));
-    hair["doubleSided"] = true.into();
-    let eyes = textured(glb, "eyes", iris);
-    Materials {
-        skin: glb.push("materials", outlined(plain("skin", [0.98, 0.76, 0.62]))),
-        hair: glb.push("materials", hair),
-        blouse: glb.push("materials", outlined(plain("blouse", [0.9, 0.88, 0.82]))),
-        skirt: glb.push("materials", skirt),
-        boots: glb.push("materials", outlined(plain("boots", [0.16, 0.07, 0.04]))),
-        eyes: glb.push("materials", eyes),
-        mouth: glb.push("materials", plain("mouth", [0.45, 0.06, 0.07])),
+impl Material {
+    /// Shadows and lines are deeper and richer than the dye, and never grey.
+    pub(super) fn tones(self, dye: u32) -> Tones {
+        // Sun and ambient light usually add up to a little more than 1.
+        const HEADROOM: f32 = 0.88;
+        let dye = rgb(dye).powf(2.2);
+        let (shade, outline) = match self {
+            Skin => (vec3(0.8, 0.55, 0.55), vec3(0.3, 0.13, 0.13)),
+            Eyes | Ink => (Vec3::splat(HEADROOM), Vec3::ZERO),
+            Hair | Tails => (vec3(0.56, 0.42, 0.56), vec3(0.13, 0.075, 0.13)),
+            Dress | Ribbon => (vec3(0.48, 0.42, 0.62), vec3(0.13, 0.09, 0.17)),
+            Trim => (vec3(0.56, 0.54, 0.74), vec3(0.11, 0.07, 0.1)),
+        };
+        let rim = match self {
+            Eyes => Vec3::splat(HEADROOM),
+            Ink => Vec3::ZERO,
+            Skin | Trim => dye * 0.07,
+            Hair | Tails | Dress | Ribbon => dye * 0.2 + 0.025,
+        };
+        Tones { lit: dye * HEADROOM, shade: dye * shade, rim, outline: dye * outline }
     }
 }
 
-fn plain(name: &str, [red, green, blue]: [f64; 3]) -> Value {
-    json!({
-        "name": name,
-        "pbrMetallicRoughness": {"baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0},
+pub(super) fn add(glb: &mut Glb) {
+    glb.use_extension(MTOON);
+    let skin = texture(glb, [256, 256], textures::skin);
+    let iris = texture(glb, [192, 192], textures::iris);
+    let whites = texture(glb, [192, 192], textures::eye_whites);
+    let hair = texture(glb, [128, 256], textures::hair);
+    let cloth = texture(glb, [64, 64], textures::cloth);
+    let swatches = texture(glb, [32, 4], textures::swatches);
+
+    // The skin turns to shade late and softly, so that no shadow cuts across the face.
+    let skin = solid(Skin, Some(&skin), 0.5, 0.7);
+    // A rim that covers everything is a second layer of paint: it is lit, but it is not dyed.
+    let mut eyes = flat(Eyes, Some(&iris));
+    let layer = &mut eyes["extensions"][MTOON];
+    layer["rimMultiplyTexture"] = whites;
+    layer["parametricRimLiftFactor"] = 1.into();
+    let mut ink = flat(Ink, Some(&swatches));
+    ink["doubleSided"] = true.into();
+    let mut tails = solid(Tails, Some(&hair), -0.2, 0.92);
+    tails["alphaMode"] = "MASK".into();
+    let hair = solid(Hair, Some(&hair), -0.2, 0.92);
+    let [dress, ribbon, trim] = [(Dress, Some(&cloth)), (Ribbon, None), (Trim, Some(&swatches))]
+        .map(|(material, texture)| solid(material, texture, -0.3, 0.93));
+    glb.json["materials"] = json!([skin, eyes, ink, hair, tails, dress, ribbon, trim]);
+}
+
+fn texture(glb: &mut Glb, size: [u32; 2], paint: fn(Vec2) -> Vec3) -> Value {
+    let texel = |u, v| (paint(vec2(u, v)).extend(1.0) * 255.0).round().as_u8vec4().to_array();
+    json!({"index": glb.texture(size, texel)})
+}
+
+/// A material without an outline.
+fn flat(material: Material, texture: Option<&Value>) -> Value {
+    let tones = material.tones(looks::first_dye(material));
+    let mut json = json!({
+        "name": format!("{material:?}").to_lowercase(),
+        "pbrMetallicRoughness": {"baseColorFactor": tones.lit.extend(1.0).to_array(), "metallicFactor": 0},
         "extensions": {MTOON: {
             "specVersion": "1.0",
-            "shadeColorFactor": [0.68 * red, 0.55 * green, 0.66 * blue],
-            "shadingShiftFactor": -0.05,
-            "shadingToonyFactor": 0.9,
+            "shadeColorFactor": tones.shade.to_array(),
+            "outlineColorFactor": tones.outline.to_array(),
+            "parametricRimColorFactor": tones.rim.to_array(),
+            "rimLightingMixFactor": 1,
         }},
-    })
+    });
+    if let Some(texture) = texture {
+        json["pbrMetallicRoughness"]["baseColorTexture"] = texture.clone();
+        json["extensions"][MTOON]["shadeMultiplyTexture"] = texture.clone();
+    }
+    json
 }
 
-fn textured(glb: &mut Glb, name: &str, paint: fn(f32, f32) -> [u8; 4]) -> Value {
-    let texture = json!({"index": glb.texture([128, 64], paint)});
-    let mut material = plain(name, [1.0; 3]);
-    material["pbrMetallicRoughness"]["baseColorTexture"] = texture.clone();
-    material["extensions"][MTOON]["shadeMultiplyTexture"] = texture;
-    material
-}
-
-fn outlined(mut material: Value) -> Value {
-    let mtoon = &mut material["extensions"][MTOON];
+fn solid(material: Material, texture: Option<&Value>, shift: f64, toony: f64) -> Value {
+    let mut json = flat(material, texture);
+    let mtoon = &mut json["extensions"][MTOON];
+    mtoon["shadingShiftFactor"] = shift.into();
+    mtoon["shadingToonyFactor"] = toony.into();
+    mtoon["parametricRimFresnelPowerFactor"] = 4.into();
     mtoon["outlineWidthMode"] = "worldCoordinates".into();
-    mtoon["outlineWidthFactor"] = 0.003.into();
-    mtoon["outlineColorFactor"] = json!([0.12, 0.06, 0.08]);
-    material
-}
-
-fn tartan(u: f32, v: f32) -> [u8; 4] {
-    if (0.86..0.92).contains(&v) {
-        return [245, 235, 215, 255];
-    }
-    let bands = u8::from((u * 16.0).fract() < 0.5) + u8::from((v * 4.0).fract() < 0.5);
-    [40 + 12 * bands, 72 + 22 * bands, 140 + 26 * bands, 255]
-}
-
-fn strands(u: f32, v: f32) -> [u8; 4] {
-    let wave = 0.03 * ((u * 24.0).fract() - 0.5).abs();
-    if (0.4..0.46).contains(&(v + wave)) { [250, 170, 110, 255] } else { [214, 104, 58, 255] }
-}
-
-fn iris(u: f32, v: f32) -> [u8; 4] {
-    let distance = |x: f32, y: f32| (u - x).hypot(v - y);
-    if distance(0.6, 0.3) < 0.11 {
-        [255; 4]
-    } else if v < 0.16 || distance(0.5, 0.45) < 0.2 {
-        [30, 26, 48, 255]
-    } else {
-        [30, (70.0 + 120.0 * v) as u8, (90.0 + 90.0 * v) as u8, 255]
-    }
+    mtoon["outlineWidthFactor"] = if material == Skin { 0.003 } else { 0.004 }.into();
+    mtoon["outlineLightingMixFactor"] = 0.into();
+    json
 }

@@ -1,25 +1,22 @@
-//! A VRM avatar and its clips.
+//! Pip, a VRM avatar, and her clips.
 
 mod body;
+mod clips;
+mod clothes;
+mod curves;
+mod expressions;
 mod face;
 mod figure;
+mod hair;
+mod head;
+mod headwear;
+mod looks;
 mod materials;
+mod shapes;
 mod skeleton;
 mod springs;
-mod surface;
-mod walk;
+mod textures;
 
+pub use clips::{WALK_SPEED, idle, walk, wave};
 pub use figure::avatar;
-use skeleton::humanoid;
-pub use walk::{walk, walk as idle, walk as wave};
-
-use crate::write::{Element, Glb};
-
-/// The pace of [`walk`], in metres per second.
-pub const WALK_SPEED: f32 = 1.0;
-
-/// The colours of a crowd's avatar of that number, as the names and weights of expressions.
-#[must_use]
-pub fn look(_number: usize) -> Vec<(&'static str, f32)> {
-    Vec::new()
-}
+pub use looks::look;

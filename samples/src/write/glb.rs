@@ -67,7 +67,7 @@ impl Glb {
         index
     }
 
-    /// The first node of that name. The nodes of [`humanoid`](super::humanoid) are named as bones.
+    /// The first node of that name. A humanoid's nodes are named as its bones.
     ///
     /// # Panics
     /// If there is none.

@@ -1,6 +1,7 @@
 //! Writers of the file formats. They are public for throng's own tests, and may change in any release.
 
 pub mod moc;
+pub mod vrm;
 
 mod glb;
 mod png;

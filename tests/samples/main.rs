@@ -1,0 +1,3 @@
+//! The sample avatars and motions keep what their documentation promises.
+
+mod vrm;
