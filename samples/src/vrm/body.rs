@@ -12,7 +12,7 @@ use crate::write::{
     vrm::{FINGERS, Ring, SIDES, Surface},
 };
 
-/// One of [`SIDES`].
+/// One of [`SIDES`]: the prefix of its bones, and the sign of their x.
 pub(super) type Side = (&'static str, f32);
 
 /// A ring of a limb: the bone that it follows, how far past that bone it lies, and its radius.

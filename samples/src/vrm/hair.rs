@@ -36,24 +36,24 @@ const fn lock(around: f32, half_width: f32, length: f32, curl: f32, lift: f32, f
 
 #[rustfmt::skip]
 const FRINGE: [Lock; 7] = [
-    lock(-47.0, 13.0, 98.0, -5.0, 0.002, -0.006),
-    lock(-29.0, 14.0, 85.0, -9.0, 0.007, -0.012),
-    lock(-12.0, 11.0, 87.0, -4.0, 0.002, -0.012),
-    lock(  3.0, 13.0, 96.0, -7.0, 0.011, -0.022),
-    lock( 16.0, 10.0, 86.0,  0.0, 0.001, -0.010),
-    lock( 31.0, 14.0, 85.0,  9.0, 0.007, -0.012),
-    lock( 48.0, 12.0, 98.0,  5.0, 0.002, -0.006),
+    lock(-47.0, 14.0, 98.0, -5.0, 0.002, -0.006),
+    lock(-29.0, 14.0, 85.0, -9.0, 0.010, -0.014),
+    lock(-12.0, 12.0, 87.0, -4.0, 0.002, -0.012),
+    lock(  3.0, 13.0, 96.0, -7.0, 0.013, -0.024),
+    lock( 16.0, 12.0, 86.0,  0.0, 0.001, -0.010),
+    lock( 31.0, 14.0, 85.0,  9.0, 0.010, -0.014),
+    lock( 48.0, 14.0, 98.0,  5.0, 0.002, -0.006),
 ];
 
 /// The left half, from the cheek to the nape.
 #[rustfmt::skip]
 const BOB: [Lock; 6] = [
-    lock( 70.0, 15.0, 140.0, -12.0, 0.012, -0.016),
+    lock( 70.0, 15.0, 140.0, -12.0, 0.016, -0.020),
     lock( 89.0, 16.0, 136.0,  -8.0, 0.006,  0.000),
-    lock(108.0, 16.0, 139.0,  -4.0, 0.014,  0.018),
-    lock(128.0, 16.0, 143.0,  -6.0, 0.006, -0.004),
-    lock(148.0, 16.0, 141.0,  -3.0, 0.014,  0.004),
-    lock(169.0, 16.0, 146.0,   3.0, 0.007, -0.004),
+    lock(108.0, 16.0, 139.0,  -4.0, 0.017,  0.018),
+    lock(128.0, 16.0, 143.0,  -6.0, 0.004, -0.002),
+    lock(148.0, 16.0, 141.0,  -3.0, 0.017,  0.004),
+    lock(169.0, 16.0, 146.0,   3.0, 0.005, -0.002),
 ];
 
 /// A point of a dome that hangs down from its widest, and curves in under the jaw.
@@ -80,12 +80,12 @@ pub(super) fn on_head(head: usize) -> Surface {
 impl Lock {
     fn surface(self, head: usize) -> Surface {
         // The rows crowd towards the tip, where the shape is.
-        let down = |v: f32| self.length * (0.03 + 0.97 * v * (1.33 - 0.33 * v));
+        let down = |v: f32| self.length * (0.01 + 0.99 * v * (1.3 - 0.3 * v));
         let surface = patch([6, 8], |u, v| {
-            let tip = (1.0 - (self.length - down(v)) / 38.0).max(0.0);
-            let (taper, (sin, cos)) = (1.0 - tip.powf(2.4), (u * TAU).sin_cos());
+            let tip = (1.0 - (self.length - down(v)) / 42.0).max(0.0);
+            let (taper, (sin, cos)) = (1.0 - tip.powf(2.1), (u * TAU).sin_cos());
             let around = self.around + self.curl * tip * tip + self.half_width * taper * sin;
-            let body = ramp(-10.0, 50.0, down(v));
+            let body = ramp(-30.0, 50.0, down(v));
             let lift = (self.lift + 0.011 * taper * cos) * body + self.flick * tip.powi(3);
             (on_dome(around, down(v), lift), Binding::to(head))
         });
@@ -99,7 +99,7 @@ impl Lock {
 const STRANDS: [&[[f32; 3]]; 3] = [
     &[[0.0, 0.0, 0.018], [0.0, 0.0, 0.048], [0.0, 0.0, 0.068], [0.0, 0.0, 0.066], [0.0, 0.0, 0.044], [0.0, 0.0, 0.0]],
     &[[0.0, 0.0, 0.01], [0.006, 0.012, 0.036], [0.026, 0.036, 0.046], [0.044, 0.046, 0.038], [0.115, 0.04, 0.0]],
-    &[[0.0, 0.0, 0.01], [0.0, -0.014, 0.036], [-0.005, -0.042, 0.048], [-0.025, -0.052, 0.042], [-0.075, -0.03, 0.0]],
+    &[[0.0, 0.0, 0.01], [0.0, -0.017, 0.036], [-0.005, -0.042, 0.048], [-0.025, -0.052, 0.042], [-0.075, -0.03, 0.0]],
 ];
 
 /// The tails and the cowlick.

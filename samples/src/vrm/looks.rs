@@ -17,7 +17,7 @@ struct Palette {
     dyes: &'static [Dye],
 }
 
-/// The numbers of dyes and of styles share no factor, so each runs through all of the others.
+/// The counts of dyes and of styles share no factor, so a crowd goes through every combination.
 const PALETTES: [Palette; 4] = [
     Palette {
         materials: &[Hair, Tails],

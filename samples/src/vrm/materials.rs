@@ -47,7 +47,7 @@ impl Material {
             Eyes | Ink => (Vec3::splat(HEADROOM), Vec3::ZERO),
             Hair | Tails => (vec3(0.56, 0.42, 0.56), vec3(0.13, 0.075, 0.13)),
             Dress | Ribbon => (vec3(0.48, 0.42, 0.62), vec3(0.13, 0.09, 0.17)),
-            Trim => (vec3(0.56, 0.54, 0.74), vec3(0.11, 0.07, 0.1)),
+            Trim => (vec3(0.56, 0.54, 0.74), vec3(0.075, 0.045, 0.065)),
         };
         let rim = match self {
             Eyes => Vec3::splat(HEADROOM),
@@ -118,7 +118,7 @@ fn solid(material: Material, texture: Option<&Value>, shift: f64, toony: f64) ->
     mtoon["shadingToonyFactor"] = toony.into();
     mtoon["parametricRimFresnelPowerFactor"] = 4.into();
     mtoon["outlineWidthMode"] = "worldCoordinates".into();
-    mtoon["outlineWidthFactor"] = if material == Skin { 0.003 } else { 0.004 }.into();
+    mtoon["outlineWidthFactor"] = 0.004.into();
     mtoon["outlineLightingMixFactor"] = 0.into();
     json
 }

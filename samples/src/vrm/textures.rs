@@ -111,9 +111,9 @@ pub(super) fn hair(uv: Vec2) -> Vec3 {
         0.012 + 0.024 * ramp(0.075, -0.02, aside) + 0.012 * ramp(0.035, 0.0, (aside - 0.115).abs());
     let gloss = ramp(0.004, -0.004, (uv.y - 0.39).abs() - half_height) * ramp(0.18, 0.16, aside);
     let strand = oval(vec2(aside, uv.y), [0.075, 0.76], [0.01, 0.2], 0.5);
-    rgb(0xccc0c6)
-        .lerp(rgb(0xdad0d0), ramp(0.05, 0.35, uv.y))
-        .lerp(rgb(0xf8f4ec), ramp(0.42, 0.95, uv.y))
+    rgb(0xd4c8cc)
+        .lerp(rgb(0xe0d8d6), ramp(0.05, 0.35, uv.y))
+        .lerp(rgb(0xfcf8f0), ramp(0.42, 0.95, uv.y))
         .lerp(rgb(0xc4b0b8), 0.5 * strand)
         .lerp(Vec3::ONE, gloss)
         .lerp(rgb(0xb09ca4), ramp(0.21, 0.34, aside))

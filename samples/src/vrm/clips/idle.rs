@@ -10,7 +10,7 @@ use super::{
 };
 use crate::write::vrm::SIDES;
 
-/// A `.vrma` file that loops in 5 seconds: two breaths, and a slow sway from foot to foot.
+/// A `.vrma` file that loops in 5 seconds: two breaths, and a slow shift of weight.
 #[must_use]
 pub fn idle() -> Vec<u8> {
     record("idle", 5.0, 40, |share| standing(share * TAU, 2.0 * share * TAU))
@@ -18,17 +18,18 @@ pub fn idle() -> Vec<u8> {
 
 /// `sway` and `breath` are phases in radians.
 pub(super) fn standing(sway: f32, breath: f32) -> Pose {
-    let (weight, chest) = (sway.sin(), breath.sin());
-    let mut pose = Pose::new(vec3(0.011 * weight, -0.004 + 0.001 * chest, 0.0));
+    // She favours her left leg.
+    let (weight, chest) = (0.5 + 0.8 * sway.sin(), breath.sin());
+    let mut pose = Pose::new(vec3(0.013 * weight, -0.0048 + 0.001 * chest, 0.0));
     pose.turn("hips", [0.0, 2.0 * weight, 1.6 * weight]);
     pose.turn("spine", [-1.0, 0.0, -1.2 * weight]);
     pose.turn("chest", [-1.4 * chest, -weight, -0.8 * (sway - 0.5).sin()]);
     pose.turn("upperChest", [-0.8 * chest, 0.0, 0.0]);
     pose.turn("neck", [1.0 + 1.2 * (breath - 0.5).sin(), 0.0, 0.0]);
-    pose.turn("head", [0.0, 2.0 * (sway - 0.6).sin(), -2.5 * (sway - 1.0).sin()]);
+    pose.turn("head", [0.0, 2.0 * (sway - 0.6).sin(), 2.0 - 2.5 * (sway - 1.0).sin()]);
     for side in SIDES {
         pose.arm(side, breathing_arm(breath));
-        pose.leg(side, Foot { offset: vec3(0.006, 0.0, 0.008 * side.1), ..Foot::default() });
+        pose.leg(side, Foot { offset: vec3(0.008, 0.0, -0.014 * side.1), ..Foot::default() });
     }
     pose
 }

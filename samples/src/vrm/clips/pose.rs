@@ -40,11 +40,11 @@ impl Arm {
     /// Hangs just clear of the skirt.
     pub(super) const LOOSE: Self = Self {
         shrug: -3.0,
-        raise: 29.0,
-        swing: 0.0,
+        raise: 24.0,
+        swing: -5.0,
         roll: 0.0,
-        elbow: 16.0,
-        wrist: 14.0,
+        elbow: 22.0,
+        wrist: 16.0,
         tilt: 0.0,
         open: 0.0,
     };

@@ -42,16 +42,17 @@ fn walking(share: f32) -> Pose {
 
     let mut pose = Pose::new(vec3(0.012 * cycle(0.28), -0.013 + 0.0095 * step(0.28), 0.0));
     pose.turn("hips", [1.5, -7.0 * cycle(0.0), 3.0 * cycle(0.2)]);
-    pose.turn("spine", [0.5 + step(0.1), 4.0 * cycle(0.0), -2.5 * cycle(0.2)]);
+    pose.turn("spine", [2.0 + step(0.1), 4.0 * cycle(0.0), -2.5 * cycle(0.2)]);
     pose.turn("chest", [-1.0, 5.0 * cycle(0.02), -1.5 * cycle(0.25)]);
     pose.turn("upperChest", [-1.0, 3.0 * cycle(0.04), 0.0]);
     pose.turn("neck", [0.0, -2.5 * cycle(0.04), 0.0]);
-    pose.turn("head", [-1.0 + 1.2 * step(0.16), -1.5 * cycle(0.04), -1.6 * cycle(0.36)]);
+    pose.turn("head", [-2.5 + 1.2 * step(0.16), -1.5 * cycle(0.04), -1.6 * cycle(0.36)]);
     for (side, strike) in SIDES.into_iter().zip([0.0, 0.5]) {
         // An arm swings against its leg, and each joint lags behind the one above it.
         let forward = |lag: f32| -cycle(strike + lag);
         let arm = Arm {
-            swing: 24.0 * forward(0.02) - 5.0,
+            raise: Arm::LOOSE.raise + 1.0,
+            swing: 23.0 * forward(0.02) - 5.0,
             elbow: 24.0 + 13.0 * forward(0.09),
             tilt: 8.0 * forward(0.17),
             ..Arm::LOOSE
@@ -66,6 +67,6 @@ fn foot(time: f32) -> Foot {
     let ahead = REACH + STRIDE * (ramp(TOE_OFF, 1.0, time) - time);
     let roll = eased(&ROLL, time);
     // The toes stay flat on the floor, and straighten once they are off it.
-    let toes = roll.max(0.0) * ramp(0.8, TOE_OFF, time);
+    let toes = roll.max(0.0) * ramp(0.9, TOE_OFF + 0.06, time);
     Foot { offset: vec3(-0.004, eased(&LIFT, time), ahead), roll, toes }
 }

@@ -55,7 +55,7 @@ fn greeting(share: f32) -> Pose {
     let ([left, right], loose) = (SIDES, breathing_arm(breath));
     pose.arm(
         left,
-        Arm { raise: loose.raise + 12.0 * lean, wrist: loose.wrist + 16.0 * lean, ..loose },
+        Arm { raise: loose.raise + 7.0 * lean, wrist: loose.wrist + 16.0 * lean, ..loose },
     );
     let rise = eased(&RISE, time);
     let mut arm = loose.lerp(RAISED, rise);
