@@ -40,7 +40,7 @@ impl Arm {
     /// Hangs just clear of the skirt.
     pub(super) const LOOSE: Self = Self {
         shrug: -3.0,
-        raise: 24.0,
+        raise: 25.5,
         swing: -5.0,
         roll: 0.0,
         elbow: 22.0,

@@ -51,7 +51,6 @@ fn walking(share: f32) -> Pose {
         // An arm swings against its leg, and each joint lags behind the one above it.
         let forward = |lag: f32| -cycle(strike + lag);
         let arm = Arm {
-            raise: Arm::LOOSE.raise + 1.0,
             swing: 23.0 * forward(0.02) - 5.0,
             elbow: 24.0 + 13.0 * forward(0.09),
             tilt: 8.0 * forward(0.17),
