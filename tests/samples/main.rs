@@ -1,3 +1,4 @@
-//! The sample avatars do what their documentation says.
+//! The sample avatars and motions do what their documentation says.
 
 mod live2d;
+mod vrm;

@@ -2,6 +2,7 @@
 
 pub mod live2d;
 pub mod moc;
+pub mod vrm;
 
 mod glb;
 mod png;
