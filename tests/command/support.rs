@@ -83,7 +83,7 @@ pub(crate) fn refusal(command: &mut Command) -> String {
 
 /// Says that a test cannot run here, past the test harness, which would swallow it.
 pub(crate) fn skip(test: &str, reason: &str) {
-    writeln!(io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
 }
 
 /// 64-bit FNV-1a, as `bench` prints it.
