@@ -29,13 +29,13 @@ pub(super) const SPACING: [f32; 2] = [1.25, 1.35];
 /// How far an avatar may stand from its place in the grid, along x and z.
 pub(super) const JITTER: [f32; 2] = [0.14, 0.22];
 /// How far an avatar may be turned from the camera, either way.
-pub(super) const MOST_TURN: f32 = 38.0;
+pub(super) const MOST_TURN: f32 = 32.0;
 /// How far a Live2D avatar may look aside, where 1 is as far as it can.
 pub(super) const MOST_GLANCE: f32 = 0.5;
 
 pub(super) const FIELD_OF_VIEW: f32 = 22.0;
 /// The camera rises from the first angle for one avatar to the second for a crowd.
-pub(super) const PITCH: [f32; 2] = [6.0, 27.0];
+pub(super) const PITCH: [f32; 2] = [6.0, 21.0];
 pub(super) const CROWD_FROM: usize = 12;
 /// The room around all that is framed, for hops and raised hands.
 pub(super) const HEADROOM: f32 = 0.12;
