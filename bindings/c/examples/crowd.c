@@ -32,7 +32,7 @@ static ThrongAvatar spawn_live2d(ThrongCrowd crowd, ThrongModel model, float x, 
     ThrongLive2dPlacement placement;
     ThrongAvatar avatar;
     check(throng_live2d_model_get_info(model, &info, sizeof info));
-    check(throng_live2d_placement_fit(info.canvas, cell, &placement));
+    check(throng_live2d_placement_fitting(info.canvas, cell, &placement));
     placement.depth = -row;
     check(throng_live2d_crowd_spawn(crowd, model, &placement, &avatar));
     return avatar;

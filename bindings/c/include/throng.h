@@ -143,7 +143,8 @@ typedef struct ThrongLimits {
 // return.
 //
 // Every path that they get is relative, with `/` between its parts and no `.` or `..` among those.
-// One that leads outside is refused, whether it is the caller's or a reference in a file.
+// One that leads outside gives `THRONG_STATUS_BAD_FILE`, whether it is the caller's or a reference
+// in a file.
 typedef struct ThrongReader {
     // Set by `throng_reader_init`.
     size_t size;
@@ -188,8 +189,8 @@ typedef struct ThrongLoadOptions {
     const char *root;
     // The family that a model must be of. A model that comes through a reader needs it named.
     ThrongFamily family;
-    // VRM: which of a clip file's animations to load. With any but 0, or with a reader, the limits
-    // and the warnings are those of all its animations together.
+    // VRM: which of a clip file's animations to load. With any but 0, the limits and the
+    // warnings are those of all its animations together.
     uint32_t clip_index;
     // Fail on anything that would be a warning. A Live2D model that was loaded so stays strict
     // with the clips and expressions that are loaded for it.
@@ -294,8 +295,8 @@ typedef struct ThrongClipInfo {
     const char *warnings;
     // Live2D: the group in which the model's settings list it. Otherwise null.
     const char *group;
-    // Live2D: the path of the sound that the host should play with it, or null. It exists, and
-    // lies within the root.
+    // Live2D: the path of the sound that the host should play with it, or null. It is on disk
+    // if the model was, and otherwise in the model's reader or zip. It lies within the root.
     const char *sound;
     // Or `THRONG_NONE`.
     uint32_t index_in_group;
@@ -335,7 +336,7 @@ typedef struct ThrongCrowdOptions {
     // 64.
     uint32_t max_tasks;
     // Live2D: animate in steps of this many seconds, so that all frame rates look alike. VRM has
-    // it in `ThrongVrmPhysicsOptions`. Default: 0, for one step per update.
+    // it in `ThrongVrmSpringOptions`. Default: 0, for one step per update.
     float fixed_step;
     // Live2D: keep showing the swing of hair while no time passes. Default: false, as in Cubism.
     bool show_paused_physics;
@@ -385,16 +386,16 @@ typedef uint32_t ThrongStage;
 #define THRONG_STAGE_CLIPS 0
 // Blinks, while no clip plays.
 #define THRONG_STAGE_BLINK 1
-#define THRONG_STAGE_EXPRESSIONS 2
+#define THRONG_STAGE_EXPRESSION 2
 #define THRONG_STAGE_GAZE 3
 #define THRONG_STAGE_BREATH 4
-// Writes the held parameters: here, and again after speech.
+// Writes the held parameters: here, and again after lip sync.
 #define THRONG_STAGE_HOLD 5
 // Swings hair and clothes.
 #define THRONG_STAGE_PHYSICS 6
 // Fades between parts that exclude one another.
 #define THRONG_STAGE_POSE_GROUPS 7
-#define THRONG_STAGE_SPEECH 8
+#define THRONG_STAGE_LIP_SYNC 8
 // Turns parameters into vertices, colours, order and bounds.
 #define THRONG_STAGE_DEFORM 9
 
@@ -410,6 +411,8 @@ typedef struct ThrongAvatarInfo {
     uint32_t update_interval;
     // Whether it is to be drawn: it is not hidden, and does not sleep.
     bool is_visible;
+    // Whether a recording still moves its mouth.
+    bool is_speaking;
 } ThrongAvatarInfo;
 
 // A switch that the library can be left to set.
@@ -466,7 +469,7 @@ typedef struct ThrongPlayOptions {
 
 // The newest clip that an avatar plays. If there is none, all is 0.
 typedef struct ThrongPlayback {
-    // The clip, or null if its handle has been destroyed. For VRM it may be null in any case.
+    // The clip, or null if its handle has been destroyed.
     ThrongClip clip;
     // The seconds into the clip.
     float time;
@@ -494,7 +497,7 @@ typedef struct ThrongDetailOptions {
     // VRM: below this its hair passes through colliders. 128.
     float collisions;
     // Below this its hair stops swinging. 64.
-    float physics;
+    float springs;
     // Below this its eyes and its mouth rest, or move seldom. 64.
     float face;
 } ThrongDetailOptions;
@@ -512,19 +515,19 @@ typedef struct ThrongViewpoint {
 typedef uint32_t ThrongEventKind;
 // Live2D: an update has first applied it. That is the moment to play its sound.
 #define THRONG_EVENT_KIND_STARTED 0
-// It reached its end. One that is stopped or replaced never does. A Live2D clip that loops
-// does so in each lap, as in Cubism.
+// It does not loop, and has reached its own end. One that is stopped never does.
 #define THRONG_EVENT_KIND_FINISHED 1
 // Live2D: it passed a user event of its file.
 #define THRONG_EVENT_KIND_USER 2
-// VRM: a clip that loops has started another lap.
+// It loops, and has started another lap.
 #define THRONG_EVENT_KIND_LOOPED 3
 
 // Something that happened to a clip.
 typedef struct ThrongEvent {
     // That of a user event. Otherwise empty.
     const char *text;
-    // The clip, or null if its handle has been destroyed. For VRM it may be null in any case.
+    // Live2D: the clip, or null if its handle has been destroyed. For VRM it is null, and
+    // `throng_avatar_get_playback` tells what the layer plays now.
     ThrongClip clip;
     // The avatar's.
     uint64_t user_data;
@@ -810,14 +813,6 @@ typedef struct ThrongVrmMaterial {
     bool blend_writes_depth;
 } ThrongVrmMaterial;
 
-// A colour and its alpha, which is not premultiplied.
-typedef struct ThrongRgba {
-    float r;
-    float g;
-    float b;
-    float a;
-} ThrongRgba;
-
 // A pose that fits every model: each bone's turn from the T-pose, in the model's axes.
 typedef struct ThrongVrmPose {
     // By `ThrongBone`.
@@ -847,22 +842,12 @@ typedef struct ThrongVrmReach {
     bool has_pole;
 } ThrongVrmReach;
 
-// The weight of an expression or a morph.
-typedef struct ThrongWeight {
+// The value of an expression, a morph or a parameter.
+typedef struct ThrongIndexedValue {
     // In the list of the avatar's own model.
     uint32_t index;
-    float weight;
-} ThrongWeight;
-
-// A colour of a material.
-typedef uint32_t ThrongMaterialColor;
-// Only this one uses the alpha.
-#define THRONG_MATERIAL_COLOR_BASE 0
-#define THRONG_MATERIAL_COLOR_EMISSION 1
-#define THRONG_MATERIAL_COLOR_SHADE 2
-#define THRONG_MATERIAL_COLOR_MATCAP 3
-#define THRONG_MATERIAL_COLOR_RIM 4
-#define THRONG_MATERIAL_COLOR_OUTLINE 5
+    float value;
+} ThrongIndexedValue;
 
 // How a VRM avatar is told where to look.
 typedef uint32_t ThrongGazeKind;
@@ -879,10 +864,28 @@ typedef struct ThrongVrmGaze {
     ThrongVec3 value;
 } ThrongVrmGaze;
 
+// A colour and its alpha, which is not premultiplied.
+typedef struct ThrongRgba {
+    float r;
+    float g;
+    float b;
+    float a;
+} ThrongRgba;
+
+// A colour of a material.
+typedef uint32_t ThrongMaterialColor;
+// Only this one uses the alpha.
+#define THRONG_MATERIAL_COLOR_BASE 0
+#define THRONG_MATERIAL_COLOR_EMISSION 1
+#define THRONG_MATERIAL_COLOR_SHADE 2
+#define THRONG_MATERIAL_COLOR_MATCAP 3
+#define THRONG_MATERIAL_COLOR_RIM 4
+#define THRONG_MATERIAL_COLOR_OUTLINE 5
+
 // How one avatar's springs run. The defaults, all 0 or false, are what the specification
 // describes.
-typedef struct ThrongVrmPhysicsOptions {
-    // Set by `throng_vrm_physics_options_init`.
+typedef struct ThrongVrmSpringOptions {
+    // Set by `throng_vrm_spring_options_init`.
     size_t size;
     // Steps of this many seconds, 0.001 or more, so that hair moves alike at any frame rate. With
     // 0, one step per update.
@@ -891,10 +894,10 @@ typedef struct ThrongVrmPhysicsOptions {
     bool follow_scale;
     // Whether the springs stay at rest.
     bool disabled;
-} ThrongVrmPhysicsOptions;
+} ThrongVrmSpringOptions;
 
 // How a spring joint swings.
-typedef struct ThrongVrmSpring {
+typedef struct ThrongVrmSpringSettings {
     float stiffness;
     // The share of its speed that it loses in each step.
     float drag;
@@ -903,7 +906,7 @@ typedef struct ThrongVrmSpring {
     float gravity_power;
     // In the world.
     ThrongVec3 gravity_direction;
-} ThrongVrmSpring;
+} ThrongVrmSpringSettings;
 
 // The shape of a collider.
 typedef uint32_t ThrongShape;
@@ -932,8 +935,10 @@ typedef struct ThrongVrmInstance {
     double time;
     bool is_shown;
     bool is_asleep;
+    // Whether any of its morph weights is not 0.
+    bool has_morphs;
     // Any values.
-    uint8_t reserved[6];
+    uint8_t reserved[5];
 } ThrongVrmInstance;
 
 // An affine transform. Row `i`, times `(x, y, z, 1)`, gives coordinate `i`.
@@ -951,7 +956,7 @@ typedef struct ThrongVrmBatch {
     // Skin matrices, from the rest pose to the world. The first of each row is the placement.
     const ThrongMatrix *palettes;
     // Matrices in a row.
-    size_t palette_length;
+    size_t palette_len;
     const float *morph_weights;
     // Weights in a row.
     size_t morph_count;
@@ -970,7 +975,7 @@ typedef struct ThrongVec2 {
 typedef struct ThrongVrmAvatarInfo {
     const ThrongVrmInstance *instance;
     const ThrongMatrix *palette;
-    size_t palette_length;
+    size_t palette_len;
     const float *morph_weights;
     size_t morph_count;
     const ThrongVrmMaterialValues *material_values;
@@ -1216,8 +1221,6 @@ typedef struct ThrongLive2dAvatarInfo {
     ThrongLive2dPlacement placement;
     // The one that is set, or `THRONG_NONE`.
     uint32_t expression;
-    // Whether a recording still moves its mouth.
-    bool is_speaking;
 } ThrongLive2dAvatarInfo;
 
 // A point that stays on a drawable as that deforms, for a hat or a speech bubble. It fits every
@@ -1322,7 +1325,7 @@ typedef struct ThrongView {
     // Default: off.
     ThrongDebugView debug;
     // Detail that is smaller than this may be dropped, and with 0 none is. Default: 1/3.
-    float detail_pixels;
+    float detail_px;
 } ThrongView;
 
 // A `PFN_vkVoidFunction`.
@@ -1578,9 +1581,9 @@ ThrongStatus throng_model_get_name(ThrongModel model,
 // Threads: reads `model`.
 ThrongStatus throng_model_find(ThrongModel model, ThrongList list, const char *name, uint32_t *index);
 
-// Loads a clip. A Live2D one fits `model` alone, and is held to the limits that the model was
-// loaded with. A VRM one fits every VRM model, so `model` may be null for it. `options` may be
-// null. The caller destroys `*clip`.
+// Loads a clip. A Live2D one fits `model` alone, and is held to the limits and the root that
+// the model was loaded with. A VRM one fits every VRM model, so `model` may be null for it.
+// `options` may be null. The caller destroys `*clip`.
 // Threads: reads `model`.
 ThrongStatus throng_clip_open(const char *path,
                               ThrongModel model,
@@ -1641,10 +1644,6 @@ ThrongStatus throng_audio_get_duration(ThrongAudio audio, double *seconds);
 // Threads: changes `audio`.
 ThrongStatus throng_audio_destroy(ThrongAudio audio);
 
-// Fills `options`, of `size` bytes, with the defaults.
-// Threads: any.
-ThrongStatus throng_crowd_options_init(ThrongCrowdOptions *options, size_t size);
-
 // Makes an empty crowd for VRM or for Live2D. `options` may be null. The caller destroys `*crowd`.
 // Threads: any.
 ThrongStatus throng_crowd_create(ThrongFamily family,
@@ -1666,7 +1665,7 @@ ThrongStatus throng_crowd_reserve(ThrongCrowd crowd, ThrongModel model, size_t m
 
 // Frees the room that no avatar takes.
 // Threads: changes `crowd`.
-ThrongStatus throng_crowd_shrink(ThrongCrowd crowd);
+ThrongStatus throng_crowd_shrink_to_fit(ThrongCrowd crowd);
 
 // Removes an avatar. The last one of its batch moves into its row, and keeps its own handle.
 // Threads: changes `crowd`.
@@ -1677,6 +1676,10 @@ ThrongStatus throng_crowd_despawn(ThrongCrowd crowd, ThrongAvatar avatar);
 ThrongStatus throng_crowd_contains(ThrongCrowd crowd,
                                    ThrongAvatar avatar,
                                    bool *contains);
+
+// Fills `options`, of `size` bytes, with the defaults.
+// Threads: any.
+ThrongStatus throng_crowd_options_init(ThrongCrowdOptions *options, size_t size);
 
 // Advances every avatar by `dt` seconds, and returns when all are done. With 0 no time passes, but
 // new inputs still arrive. The result is the same, bit for bit, on any threads.
@@ -1738,7 +1741,7 @@ ThrongStatus throng_avatar_set_auto_blink(ThrongCrowd crowd,
 
 // Drops all of an avatar's expressions at once.
 // Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_avatar_clear_expressions(ThrongCrowd crowd, ThrongAvatar avatar);
+ThrongStatus throng_avatar_reset_expressions(ThrongCrowd crowd, ThrongAvatar avatar);
 
 // Moves an avatar's mouth to a recording, from its start: by `gain` times the loudness over its
 // peak. A gain of 3 suits speech. The avatar keeps the recording for as long as it needs it.
@@ -1752,7 +1755,7 @@ ThrongStatus throng_avatar_speak(ThrongCrowd crowd,
 // Threads: changes `crowd`, or runs in its control callback.
 ThrongStatus throng_avatar_stop_speaking(ThrongCrowd crowd, ThrongAvatar avatar);
 
-// Lets an avatar's hair and clothes hang at rest, as after a spawn.
+// Lets an avatar's hair and clothes hang at rest, as after a spawn. For VRM, those are its springs.
 // Threads: changes `crowd`, or runs in its control callback.
 ThrongStatus throng_avatar_reset_physics(ThrongCrowd crowd, ThrongAvatar avatar);
 
@@ -1937,12 +1940,6 @@ ThrongStatus throng_vrm_crowd_set_placements(ThrongCrowd crowd,
                                              const ThrongTransform *placements,
                                              size_t count);
 
-// Sets the linear colour and the alpha that renderers multiply an avatar by.
-// Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_vrm_avatar_set_tint(ThrongCrowd crowd,
-                                        ThrongAvatar avatar,
-                                        ThrongRgba tint);
-
 // Sets a bone's turn from the T-pose, in the model's axes. Clips play over it.
 // Threads: changes `crowd`, or runs in its control callback.
 ThrongStatus throng_vrm_avatar_set_bone(ThrongCrowd crowd,
@@ -2019,10 +2016,10 @@ ThrongStatus throng_vrm_crowd_set_reaches(ThrongCrowd crowd,
 
 // Fades out whatever a layer plays, over that many seconds.
 // Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_vrm_avatar_fade_out(ThrongCrowd crowd,
-                                        ThrongAvatar avatar,
-                                        uint32_t layer,
-                                        float seconds);
+ThrongStatus throng_vrm_avatar_stop_layer(ThrongCrowd crowd,
+                                          ThrongAvatar avatar,
+                                          uint32_t layer,
+                                          float seconds);
 
 // Moves a layer's clip to a time, with no event and no root motion.
 // Threads: changes `crowd`, or runs in its control callback.
@@ -2063,24 +2060,15 @@ ThrongStatus throng_vrm_avatar_set_morph(ThrongCrowd crowd,
 // Threads: changes `crowd`.
 ThrongStatus throng_vrm_crowd_set_expressions(ThrongCrowd crowd,
                                               const ThrongAvatar *avatars,
-                                              const ThrongWeight *weights,
+                                              const ThrongIndexedValue *weights,
                                               size_t count);
 
 // `throng_vrm_avatar_set_morph` for `count` avatars, which may repeat, with as many weights.
 // Threads: changes `crowd`.
 ThrongStatus throng_vrm_crowd_set_morphs(ThrongCrowd crowd,
                                          const ThrongAvatar *avatars,
-                                         const ThrongWeight *weights,
+                                         const ThrongIndexedValue *weights,
                                          size_t count);
-
-// Sets a linear colour of a material that has a `values_index`; see `throng_vrm_model_derive`.
-// Expressions start from it.
-// Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_vrm_avatar_set_material_color(ThrongCrowd crowd,
-                                                  ThrongAvatar avatar,
-                                                  uint32_t material,
-                                                  ThrongMaterialColor which,
-                                                  ThrongRgba color);
 
 // Sets where an avatar looks. On a model with no look-at, that does nothing.
 // Threads: changes `crowd`, or runs in its control callback.
@@ -2095,33 +2083,56 @@ ThrongStatus throng_vrm_crowd_set_gazes(ThrongCrowd crowd,
                                         const ThrongVrmGaze *gazes,
                                         size_t count);
 
+// Sets the linear colour and the alpha that renderers multiply an avatar by.
+// Threads: changes `crowd`, or runs in its control callback.
+ThrongStatus throng_vrm_avatar_set_tint(ThrongCrowd crowd,
+                                        ThrongAvatar avatar,
+                                        ThrongRgba tint);
+
+// `throng_vrm_avatar_set_tint` for `count` avatars, with as many tints.
+// Threads: changes `crowd`.
+ThrongStatus throng_vrm_crowd_set_tints(ThrongCrowd crowd,
+                                        const ThrongAvatar *avatars,
+                                        const ThrongRgba *tints,
+                                        size_t count);
+
+// Sets a linear colour of a material that has a `values_index`; see `throng_vrm_model_derive`.
+// Expressions start from it.
+// Threads: changes `crowd`, or runs in its control callback.
+ThrongStatus throng_vrm_avatar_set_material_color(ThrongCrowd crowd,
+                                                  ThrongAvatar avatar,
+                                                  uint32_t material,
+                                                  ThrongMaterialColor which,
+                                                  ThrongRgba color);
+
 // Fills `options`, of `size` bytes, with the defaults.
 // Threads: any.
-ThrongStatus throng_vrm_physics_options_init(ThrongVrmPhysicsOptions *options, size_t size);
+ThrongStatus throng_vrm_spring_options_init(ThrongVrmSpringOptions *options, size_t size);
 
 // Sets how an avatar's springs run. `options` may be null.
 // Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_vrm_avatar_set_physics(ThrongCrowd crowd,
-                                           ThrongAvatar avatar,
-                                           const ThrongVrmPhysicsOptions *options);
+ThrongStatus throng_vrm_avatar_set_spring_options(ThrongCrowd crowd,
+                                                  ThrongAvatar avatar,
+                                                  const ThrongVrmSpringOptions *options);
 
 // Gives the settings that one of an avatar's spring joints has now.
 // Threads: reads `crowd`.
-ThrongStatus throng_vrm_avatar_get_spring(ThrongCrowd crowd,
-                                          ThrongAvatar avatar,
-                                          uint32_t joint,
-                                          ThrongVrmSpring *spring);
+ThrongStatus throng_vrm_avatar_get_spring_settings(ThrongCrowd crowd,
+                                                   ThrongAvatar avatar,
+                                                   uint32_t joint,
+                                                   ThrongVrmSpringSettings *spring);
 
 // Gives one of an avatar's spring joints settings of its own.
 // Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_vrm_avatar_set_spring(ThrongCrowd crowd,
-                                          ThrongAvatar avatar,
-                                          uint32_t joint,
-                                          const ThrongVrmSpring *spring);
+ThrongStatus throng_vrm_avatar_set_spring_settings(ThrongCrowd crowd,
+                                                   ThrongAvatar avatar,
+                                                   uint32_t joint,
+                                                   const ThrongVrmSpringSettings *spring);
 
 // Gives all of an avatar's spring joints the model's settings again.
 // Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_vrm_avatar_clear_springs(ThrongCrowd crowd, ThrongAvatar avatar);
+ThrongStatus throng_vrm_avatar_reset_spring_settings(ThrongCrowd crowd,
+                                                     ThrongAvatar avatar);
 
 // Sets a pull on every spring joint of the crowd, in the world. It adds to gravity, and has its
 // unit.
@@ -2180,10 +2191,10 @@ ThrongStatus throng_vrm_avatar_get_local_transform(ThrongCrowd crowd,
 
 // Gives the weight with which an expression was applied, after clips and overrides.
 // Threads: reads `crowd`.
-ThrongStatus throng_vrm_avatar_get_expression(ThrongCrowd crowd,
-                                              ThrongAvatar avatar,
-                                              uint32_t expression,
-                                              float *weight);
+ThrongStatus throng_vrm_avatar_get_expression_weight(ThrongCrowd crowd,
+                                                     ThrongAvatar avatar,
+                                                     uint32_t expression,
+                                                     float *weight);
 
 // Lists a skin's matrices as glTF defines and orders them, for a host that draws the file's own
 // meshes: up to `capacity` of them, and in `*count` how many there are.
@@ -2233,7 +2244,7 @@ ThrongStatus throng_live2d_model_find_clip(ThrongModel model,
                                            ThrongClip *clip);
 
 // Loads an expression onto the end of a model's list, where it stays, and gives its index. It is
-// held to the limits that the model was loaded with. `options` may be null.
+// held to the limits and the root that the model was loaded with. `options` may be null.
 // Threads: reads `model`.
 ThrongStatus throng_live2d_model_open_expression(ThrongModel model,
                                                  const char *path,
@@ -2274,9 +2285,9 @@ ThrongStatus throng_live2d_model_get_offscreen(ThrongModel model,
 // Gives the placement that makes `content`, such as a model's canvas, as large as fits in the
 // middle of `frame`.
 // Threads: any.
-ThrongStatus throng_live2d_placement_fit(ThrongBox2 content,
-                                         ThrongBox2 frame,
-                                         ThrongLive2dPlacement *placement);
+ThrongStatus throng_live2d_placement_fitting(ThrongBox2 content,
+                                             ThrongBox2 frame,
+                                             ThrongLive2dPlacement *placement);
 
 // Adds an avatar at rest, whose outputs are valid at once. The crowd owns it, and keeps the
 // model's data for as long as it needs that.
@@ -2323,36 +2334,8 @@ ThrongStatus throng_live2d_avatar_play_random(ThrongCrowd crowd,
 
 // Fades out all of an avatar's clips, each over its own time.
 // Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_live2d_avatar_fade_out(ThrongCrowd crowd, ThrongAvatar avatar);
-
-// Fades to an expression from the one that is set. It lasts for `seconds`, and then the last
-// lasting one returns; with `THRONG_AUTO`, it is the lasting one.
-// Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_live2d_avatar_set_expression(ThrongCrowd crowd,
-                                                 ThrongAvatar avatar,
-                                                 uint32_t expression,
-                                                 float seconds);
-
-// As `throng_live2d_avatar_set_expression`, with one that the avatar's seed draws from those that
-// the settings list. `expression` gets its index, and may be null.
-// Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_live2d_avatar_set_random_expression(ThrongCrowd crowd,
-                                                        ThrongAvatar avatar,
-                                                        float seconds,
-                                                        uint32_t *expression);
-
-// Fades in an expression on top of the others. It stays when another is set, as a change of
-// costume should.
-// Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_live2d_avatar_stack_expression(ThrongCrowd crowd,
-                                                   ThrongAvatar avatar,
-                                                   uint32_t expression);
-
-// Fades out an expression that is set or stacked.
-// Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_live2d_avatar_remove_expression(ThrongCrowd crowd,
-                                                    ThrongAvatar avatar,
-                                                    uint32_t expression);
+ThrongStatus throng_live2d_avatar_fade_out_motions(ThrongCrowd crowd,
+                                                   ThrongAvatar avatar);
 
 // Turns an avatar's head, body and eyes. (0, 0) is straight ahead, and 1 is as far right or up as
 // it can turn.
@@ -2389,8 +2372,41 @@ ThrongStatus throng_live2d_avatar_set_wind(ThrongCrowd crowd,
 
 // Shows the first part of each pose group, at once.
 // Threads: changes `crowd`, or runs in its control callback.
-ThrongStatus throng_live2d_avatar_reset_pose_groups(ThrongCrowd crowd,
-                                                    ThrongAvatar avatar);
+ThrongStatus throng_live2d_avatar_reset_pose(ThrongCrowd crowd, ThrongAvatar avatar);
+
+// Fades to an expression from the one that is set. It lasts for `seconds`, and then the last
+// lasting one returns; with `THRONG_AUTO`, it is the lasting one.
+// Threads: changes `crowd`, or runs in its control callback.
+ThrongStatus throng_live2d_avatar_set_expression(ThrongCrowd crowd,
+                                                 ThrongAvatar avatar,
+                                                 uint32_t expression,
+                                                 float seconds);
+
+// As `throng_live2d_avatar_set_expression`, with one that the avatar's seed draws from those that
+// the settings list. `expression` gets its index, and may be null.
+// Threads: changes `crowd`, or runs in its control callback.
+ThrongStatus throng_live2d_avatar_set_random_expression(ThrongCrowd crowd,
+                                                        ThrongAvatar avatar,
+                                                        float seconds,
+                                                        uint32_t *expression);
+
+// Fades in an expression on top of the others. It stays when another is set, as a change of
+// costume should.
+// Threads: changes `crowd`, or runs in its control callback.
+ThrongStatus throng_live2d_avatar_stack_expression(ThrongCrowd crowd,
+                                                   ThrongAvatar avatar,
+                                                   uint32_t expression);
+
+// Fades out an expression that is set or stacked. One that was set for a time gives way early.
+// Threads: changes `crowd`, or runs in its control callback.
+ThrongStatus throng_live2d_avatar_remove_expression(ThrongCrowd crowd,
+                                                    ThrongAvatar avatar,
+                                                    uint32_t expression);
+
+// Drops the expression that is set, at once. Stacked ones stay.
+// Threads: changes `crowd`, or runs in its control callback.
+ThrongStatus throng_live2d_avatar_unset_expression(ThrongCrowd crowd,
+                                                   ThrongAvatar avatar);
 
 // Moves a parameter `weight` of the way to `value`, so all the way with 1. That lasts until a clip
 // or another call changes it.
@@ -2438,26 +2454,25 @@ ThrongStatus throng_live2d_avatar_release_parameter(ThrongCrowd crowd,
                                                     ThrongAvatar avatar,
                                                     uint32_t parameter);
 
-// Gives an avatar's parameters the values that they had at the spawn. Holds stay.
+// Gives an avatar's parameters the values that they had at the spawn, and undoes what clips have
+// done to its opacity. Holds stay.
 // Threads: changes `crowd`, or runs in its control callback.
 ThrongStatus throng_live2d_avatar_reset_parameters(ThrongCrowd crowd,
                                                    ThrongAvatar avatar);
 
-// `throng_live2d_avatar_set_parameter` with a weight of 1, for `count` avatars of one model, with
-// as many values.
+// `throng_live2d_avatar_set_parameter` with a weight of 1, for `count` avatars, which may repeat,
+// with as many values.
 // Threads: changes `crowd`.
 ThrongStatus throng_live2d_crowd_set_parameters(ThrongCrowd crowd,
                                                 const ThrongAvatar *avatars,
-                                                uint32_t parameter,
-                                                const float *values,
+                                                const ThrongIndexedValue *values,
                                                 size_t count);
 
-// `throng_live2d_avatar_hold_parameter` for `count` avatars of one model, with as many values.
+// `throng_live2d_avatar_hold_parameter` for `count` avatars, which may repeat, with as many values.
 // Threads: changes `crowd`.
 ThrongStatus throng_live2d_crowd_hold_parameters(ThrongCrowd crowd,
                                                  const ThrongAvatar *avatars,
-                                                 uint32_t parameter,
-                                                 const float *values,
+                                                 const ThrongIndexedValue *values,
                                                  size_t count);
 
 // Sets all live parameters of `count` avatars, for a host that animates by itself and then runs
@@ -2525,9 +2540,9 @@ ThrongStatus throng_live2d_avatar_get_info(ThrongCrowd crowd,
 // Gives the frontmost avatar that is drawn and has a triangle under a point of the scene, or
 // `THRONG_STATUS_NOT_FOUND`. Texture alpha and masks play no role.
 // Threads: reads `crowd`.
-ThrongStatus throng_live2d_crowd_pick(ThrongCrowd crowd,
-                                      ThrongVec2 point,
-                                      ThrongAvatar *avatar);
+ThrongStatus throng_live2d_crowd_avatar_at(ThrongCrowd crowd,
+                                           ThrongVec2 point,
+                                           ThrongAvatar *avatar);
 
 // Lists what an avatar has under a point of the scene: up to `capacity` indices, and in `*count`
 // how many there are. `list` is `THRONG_LIST_HIT_AREAS`, in the model's order; or

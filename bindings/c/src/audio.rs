@@ -23,10 +23,11 @@ pub(crate) static AUDIOS: Table<Audio> = Table::new(Kind::Audio);
 
 fn load(input: Input<'_>, options: &ThrongLoadOptions) -> Result<ThrongAudio> {
     let limits = &options.limits()?;
-    let audio = input.load_alone(
+    let audio = input.load(
         options,
         |path| Audio::open_with(path, limits),
         |name, bytes| Audio::from_bytes(name, bytes, limits),
+        |source, path| Audio::from_source(source, path, limits),
     )?;
     Ok(ThrongAudio { id: AUDIOS.insert(audio)? })
 }

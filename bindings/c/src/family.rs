@@ -29,7 +29,7 @@ impl ThrongFamily {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Either<V, L> {
     Vrm(V),
     Live2d(L),

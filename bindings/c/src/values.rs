@@ -119,10 +119,6 @@ pub(crate) fn index_or_none(index: Option<usize>) -> u32 {
     index.map_or(THRONG_NONE, |index| index as u32)
 }
 
-pub(crate) fn converted<Ours: Copy, Theirs: From<Ours>>(values: &[Ours]) -> Vec<Theirs> {
-    values.iter().map(|&value| value.into()).collect()
-}
-
 pub(crate) fn item<'a, T>(items: &'a [T], index: u32, what: &str) -> Result<&'a T> {
     items.get(index as usize).ok_or_else(|| Failure::missing(what, index))
 }

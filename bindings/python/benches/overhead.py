@@ -30,16 +30,16 @@ def walkers(path: Path, animation: Path, instances: int) -> Callable[[], None]:
     offsets = 0.137 * np.arange(instances)
     for avatar, offset in zip(avatars, offsets, strict=True):
         avatar.play(walk, loop=True, start=offset)
-    crowd.look_at(avatars, (0, 1.5, 10))
+    crowd.set_gazes(avatars, (0, 1.5, 10))
     z, x = np.multiply(3, np.divmod(np.arange(instances), 32), dtype=np.float32)
-    position, rotation = np.zeros((instances, 3), np.float32), np.zeros((instances, 4), np.float32)
+    translation, rotation = np.zeros((instances, 3), np.float32), np.zeros((instances, 4), np.float32)
     phases, frames = (offsets % (2 * np.pi)).astype(np.float32), count(1)
 
     def frame() -> None:
         angle = phases + next(frames) * DT
-        position[:, 0], position[:, 2] = x - np.cos(angle), z + np.sin(angle)
+        translation[:, 0], translation[:, 2] = x - np.cos(angle), z + np.sin(angle)
         rotation[:, 1], rotation[:, 3] = np.sin(angle / 2), np.cos(angle / 2)
-        crowd.set_placements(avatars, position, rotation=rotation)
+        crowd.set_placements(avatars, translation, rotation=rotation)
         crowd.set_expressions(avatars, "blink", 0.5 + 0.5 * np.sin(3 * angle))
         crowd.set_expressions(avatars, "aa", 0.5 + 0.5 * np.sin(7 * angle))
         crowd.update(DT)

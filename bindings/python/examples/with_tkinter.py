@@ -46,7 +46,7 @@ def frame(last: float) -> None:
     window.after(10, frame, now)
 
 
-window.bind("<Motion>", lambda event: avatar.look_at(scene_point(event)))
+window.bind("<Motion>", lambda event: avatar.set_gaze(scene_point(event)))
 window.bind("<Button-1>", click)
 frame(time.monotonic())
 window.mainloop()

@@ -13,11 +13,10 @@ mod load;
 mod media;
 mod pool;
 mod render;
+mod samples;
 mod shared;
 mod source;
 mod vrm;
-
-use std::collections::BTreeMap;
 
 use pyo3::prelude::*;
 use throng_core::SimdLevel;
@@ -28,32 +27,20 @@ fn simd_levels() -> Vec<&'static str> {
     SimdLevel::available().map(SimdLevel::name).collect()
 }
 
-/// The files of `throng.samples`.
-#[pyfunction]
-fn sample_files() -> BTreeMap<String, Vec<u8>> {
-    use throng_samples::{live2d, voice, vrm};
-    let single =
-        [("avatar.vrm", vrm::avatar()), ("walk.vrma", vrm::walk()), ("voice.wav", voice())];
-    let mut files = BTreeMap::from(single.map(|(path, bytes)| (path.to_owned(), bytes)));
-    for (folder, model) in [("cubism2", live2d::avatar_cubism2()), ("cubism3", live2d::avatar())] {
-        files.extend(model.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)));
-    }
-    files
-}
-
 #[pymodule]
 mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
     use super::{
-        crowd::{BaseAvatar, BaseCrowd, Snapshot},
+        crowd::{BaseAvatar, BaseBatch, BaseCrowd, Snapshot},
         live2d::live2d,
         load::family_of,
         media::{Audio, Image},
         pool::{set_thread_count, thread_count},
         render::{Camera, Renderer},
-        sample_files, simd_levels,
+        samples::samples,
+        simd_levels,
         vrm::vrm,
     };
 
@@ -61,8 +48,8 @@ mod _native {
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         // `import` looks for a submodule here, since this module is no package.
         let loaded = module.py().import("sys")?.getattr("modules")?;
-        for family in ["live2d", "vrm"] {
-            loaded.set_item(format!("throng._native.{family}"), module.getattr(family)?)?;
+        for name in ["live2d", "samples", "vrm"] {
+            loaded.set_item(format!("throng._native.{name}"), module.getattr(name)?)?;
         }
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }

@@ -9,6 +9,7 @@ use crate::{
     convert::Object,
     error::{Failure, Result},
     load::{Bytes, LimitsArg, load},
+    source::load_file_from,
 };
 
 /// A recording to move a mouth to. It keeps the loudness alone; playing the sound is up to you.
@@ -35,6 +36,17 @@ impl Audio {
     ) -> Result<Self> {
         let limits = LimitsArg::or_default(limits);
         load(py, || throng_core::Audio::from_bytes(name, &data.0, &limits)).map(Self)
+    }
+
+    /// The same from the file at `path` in a source, such as the `sound` of a motion that came from there.
+    #[staticmethod]
+    #[pyo3(signature = (source, path, *, limits=None))]
+    fn from_source(source: Object<'_>, path: PathBuf, limits: Option<LimitsArg>) -> Result<Self> {
+        let limits = &LimitsArg::or_default(limits);
+        let audio = load_file_from(&source, &path, limits, |source, path| {
+            throng_core::Audio::from_source(source, path, limits)
+        });
+        audio.map(Self)
     }
 
     /// Takes samples around 0, of the shape (frames,) or (frames, channels), with `rate` frames a second.

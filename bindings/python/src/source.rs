@@ -1,9 +1,9 @@
-//! A model's files from Python: a mapping, a function that reads them, or a folder.
+//! A model's files from Python: a mapping, a function that reads them, a folder or a zip.
 
 use std::{
     collections::BTreeSet,
     io::{self, Cursor, ErrorKind, Read},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::OnceLock,
 };
 
@@ -12,7 +12,7 @@ use pyo3::{
     prelude::*,
     types::PyMapping,
 };
-use throng_core::{Folder, LoadError, Root, Source};
+use throng_core::{Folder, Limits, LoadError, Root, Source, Zip};
 
 use crate::{
     convert::{Object, expected},
@@ -20,10 +20,10 @@ use crate::{
     load::{Bytes, load},
 };
 
-/// Runs a loader on the `source` argument of a call.
+/// Runs a loader on the `source` argument of a call. `limits` are for the list of a zip's files.
 pub(crate) fn load_from<T: Send>(
     source: &Object<'_>,
-    root: &Root,
+    (root, limits): (&Root, &Limits),
     loader: impl FnOnce(&dyn Source) -> std::result::Result<T, LoadError> + Send,
 ) -> Result<T> {
     if *root != Root::default() {
@@ -34,14 +34,32 @@ pub(crate) fn load_from<T: Send>(
         (source.getattr("__getitem__")?, files.keys()?.extract()?)
     } else if source.is_callable() {
         (source.clone(), Vec::new())
+    } else if let Ok(Bytes(zip)) = source.extract() {
+        return load(py, || loader(&Zip::from_bytes("bytes", zip, limits)?));
     } else {
-        let wanted = |_| expected("a mapping, a function or a folder as the source", source);
-        let folder = Folder::new(source.extract::<PathBuf>().map_err(wanted)?);
-        return load(py, || loader(&folder));
+        let wanted = |_| expected("a mapping, a function, a folder or a zip as the source", source);
+        let path: PathBuf = source.extract().map_err(wanted)?;
+        return load(py, || {
+            if path.is_file() {
+                loader(&Zip::open(path, limits)?)
+            } else {
+                loader(&Folder::new(path))
+            }
+        });
     };
     let reader = Reader { read: read.unbind(), paths, raised: OnceLock::new() };
     let loaded = load(py, || loader(&reader));
     reader.raised.into_inner().map_or(loaded, |raised| Err(raised.into()))
+}
+
+/// The same for one file that a model names, such as a sound, so `path` may be a `Path`.
+pub(crate) fn load_file_from<T: Send>(
+    source: &Object<'_>,
+    path: &Path,
+    limits: &Limits,
+    loader: impl FnOnce(&dyn Source, &str) -> std::result::Result<T, LoadError> + Send,
+) -> Result<T> {
+    load_from(source, (&Root::default(), limits), |source| loader(source, &path.to_string_lossy()))
 }
 
 struct Reader {

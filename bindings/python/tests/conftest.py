@@ -1,34 +1,35 @@
-"""The sample avatars, and a renderer under the validation layer."""
+"""The mannequins, and a renderer under the validation layer."""
 
+import mannequins
 import pytest
 
 import throng
-from throng import live2d, samples, vrm
+from throng import live2d, vrm
 
 
 @pytest.fixture(scope="session")
 def puppet():
-    return live2d.Model.from_source(samples.files(), "cubism3")
+    return live2d.Model.from_source(mannequins.files(), "cubism3")
 
 
 @pytest.fixture(scope="session")
 def old_puppet():
-    return live2d.Model.from_source(samples.files(), "cubism2")
+    return live2d.Model.from_source(mannequins.files(), "cubism2")
 
 
 @pytest.fixture(scope="session")
 def figure():
-    return vrm.Model.from_source(samples.files(), "avatar.vrm")
+    return vrm.Model.from_source(mannequins.files(), "avatar.vrm")
 
 
 @pytest.fixture(scope="session")
 def walk():
-    return vrm.Clip.from_source(samples.files(), "walk.vrma")
+    return vrm.Clip.from_source(mannequins.files(), "walk.vrma")
 
 
 @pytest.fixture
 def folder(tmp_path):
-    return samples.write(tmp_path)
+    return mannequins.write(tmp_path)
 
 
 class Family:

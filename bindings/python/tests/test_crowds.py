@@ -11,8 +11,8 @@ from throng import live2d, vrm
 DT = 1 / 60
 
 
-def positions(avatars):
-    return np.array([avatar.placement.position for avatar in avatars])
+def translations(avatars):
+    return np.array([avatar.placement.translation for avatar in avatars])
 
 
 def test_an_avatar_is_a_handle(family):
@@ -88,28 +88,40 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_bulk_input_may_have_any_dtype_and_layout(family, layout):
     crowd, avatars = family.crowd(4)
-    wanted = np.arange(positions(avatars).size).reshape(4, -1)
+    wanted = np.arange(translations(avatars).size).reshape(4, -1)
     crowd.set_placements(avatars, LAYOUTS[layout](wanted))
-    assert np.array_equal(positions(avatars), wanted)
+    assert np.array_equal(translations(avatars), wanted)
 
 
 def test_one_value_stands_for_all_and_the_rest_stays(family):
     crowd, avatars = family.crowd(4)
-    point = (1.0, 2.0, 3.0)[: positions(avatars).shape[1]]
+    point = (1.0, 2.0, 3.0)[: translations(avatars).shape[1]]
     crowd.set_placements(crowd, point)
     crowd.set_placements(np.array(avatars)[[1, 3]], scale=[[2], [3]])
     crowd.set_placements([], [])
-    assert (positions(avatars) == point).all()
+    assert (translations(avatars) == point).all()
     assert [set(avatar.placement.scale) for avatar in avatars] == [{1}, {2}, {1}, {3}]
     crowd.set_visibilities(avatars, np.arange(4) < 1)
-    assert [avatar.visible for avatar in avatars] == [True, False, False, False]
+    assert [avatar.is_visible for avatar in avatars] == [True, False, False, False]
+
+
+def test_a_crowd_stands_for_its_avatars_in_their_order(family):
+    crowd, avatars = family.crowd(4)
+    crowd.despawn(avatars[0])
+    wanted = np.arange(translations(crowd).size).reshape(3, -1)
+    crowd.set_placements(crowd, wanted)
+    assert np.array_equal(translations(crowd), wanted)
+    with pytest.raises(throng.StaleAvatarError):
+        family.module.Crowd().set_placements(crowd, wanted)
 
 
 def test_a_bulk_call_that_fails_changes_nothing(family):
     crowd, avatars = family.crowd(4)
-    good = np.ones_like(positions(avatars))
+    good = np.ones_like(translations(avatars))
     axes = good.shape[1]
-    with pytest.raises(ValueError, match=rf"position must have the shape \(4, {axes}\) or \({axes},\), but has \(3, "):
+    with pytest.raises(
+        ValueError, match=rf"translation must have the shape \(4, {axes}\) or \({axes},\), but has \(3, "
+    ):
         crowd.set_placements(avatars, good[:3])
     for bad in (good.T, good.ravel(), [*good[:3], [1]], [*good[:3], good[3] * np.nan], 1):
         with pytest.raises(throng.InvalidValueError):
@@ -123,7 +135,7 @@ def test_a_bulk_call_that_fails_changes_nothing(family):
     for call in (lambda: crowd.set_placements(avatars, good), lambda: crowd.set_visibilities(avatars, False)):
         with pytest.raises(throng.StaleAvatarError):
             call()
-    assert not positions(crowd).any() and all(avatar.visible for avatar in crowd)
+    assert not translations(crowd).any() and all(avatar.is_visible for avatar in crowd)
 
 
 def test_bad_numbers_are_refused(family):
@@ -174,7 +186,7 @@ def test_a_snapshot_replays_the_same_bits_at_any_thread_count(family):
     crowd, avatars = family.crowd(100)
     snapshot, results = crowd.snapshot(), []
     try:
-        for threads in (1, 3):
+        for threads in (1, 2, 5):
             throng.set_thread_count(threads)
             assert throng.thread_count() == threads
             crowd.despawn(avatars[0])
@@ -184,7 +196,7 @@ def test_a_snapshot_replays_the_same_bits_at_any_thread_count(family):
             results.append(family.outputs(crowd))
     finally:
         throng.set_thread_count(None)
-    assert np.array_equal(*results) and avatars[0] in crowd
+    assert all(np.array_equal(results[0], result) for result in results) and avatars[0] in crowd
     with pytest.raises(throng.InvalidValueError, match="other family"):
         (live2d if family.module is vrm else vrm).Crowd().restore(snapshot)
 
@@ -203,11 +215,11 @@ def test_a_twin_has_avatars_of_its_own(family):
         with pytest.raises(throng.StaleAvatarError):
             call()
     twin.set_visibilities(twin, False)
-    assert [avatar.visible for avatar in (*crowd, *twin)] == [True, True, False, False]
+    assert [avatar.is_visible for avatar in (*crowd, *twin)] == [True, True, False, False]
 
 
 def test_bulk_values_that_could_be_misread_are_refused(family):
-    axes = len(family.module.Placement().position)
+    axes = len(family.module.Placement().translation)
     crowd, avatars = family.crowd(axes)
     with pytest.raises(throng.InvalidValueError, match=rf"\({axes}, 1\)"):
         crowd.set_placements(avatars, scale=np.arange(axes))

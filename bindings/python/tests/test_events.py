@@ -75,10 +75,19 @@ def test_vrm_has_the_same_words(figure, walk):
     avatar.set_speed(0)
     crowd.update(0.5)
     assert events == [vrm.Event("looped", avatar, 0), vrm.Event("finished", avatar, 3)]
-    with pytest.raises(throng.InvalidValueError, match="'finished', 'looped'"):
+    with pytest.raises(throng.InvalidValueError, match="'looped', 'finished'"):
         crowd.set_callback("started", print)
     with pytest.raises(TypeError):
         crowd.set_callback("looped", "print")
+
+
+def test_a_lap_is_no_finish(family):
+    (crowd, (avatar,)), laps = family.crowd(1), []
+    crowd.set_callback("looped", laps.append)
+    crowd.set_callback("finished", pytest.fail)
+    for _ in range(25):
+        crowd.update(family.animation.duration / 10)
+    assert [event.avatar for event in laps] == [avatar] * 2
 
 
 def test_an_exception_reaches_the_caller_and_loses_no_event(wavers, monkeypatch):

@@ -3,11 +3,12 @@
 import math
 import typing
 
+import mannequins
 import numpy as np
 import pytest
 
 import throng
-from throng import live2d, samples
+from throng import live2d
 from throng.live2d import Bounds, Placement
 
 
@@ -69,7 +70,7 @@ def test_motions_have_priorities_loops_and_fades(avatar, puppet):
     assert avatar.parameter("ParamMouthForm") == pytest.approx(math.sin(math.pi * avatar.playback().time / 2), abs=0.02)
     assert avatar.play_random("Idle") == puppet.motion("Idle")
     run(avatar, 0.5)
-    avatar.fade_out()
+    avatar.fade_out_motions()
     run(avatar)
     assert avatar.playback() is None
 
@@ -81,7 +82,7 @@ def test_expressions_are_set_timed_and_stacked(avatar, puppet):
     assert (avatar.expression.name, avatar.stacked_expressions) == ("smile", (puppet.expressions[1],))
     assert (avatar.parameter("ParamMouthForm"), avatar.parameter("ParamCheek")) == pytest.approx((1, 1))
     avatar.remove_expression("shy")
-    avatar.reset_expression()
+    avatar.unset_expression()
     drawn = avatar.set_random_expression(duration=0.5)
     assert avatar.expression == drawn
     run(avatar)
@@ -116,21 +117,31 @@ def test_each_stage_has_its_own_switch(puppet, stage):
 
 
 def test_a_recording_moves_the_mouth(avatar):
-    avatar.speak(throng.Audio.from_bytes(samples.files()["voice.wav"]))
+    avatar.speak(throng.Audio.from_bytes(mannequins.files()["voice.wav"]))
     run(avatar, 0.1)
-    assert avatar.speaking and avatar.parameter("ParamMouthOpenY") > 0.3
+    assert avatar.is_speaking and avatar.parameter("ParamMouthOpenY") > 0.3
     avatar.stop_speaking()
-    assert not avatar.speaking
+    assert not avatar.is_speaking
+
+
+def test_physics_is_reset(avatar):
+    avatar.set_wind((0.3, 0))
+    run(avatar)
+    blown = abs(avatar.parameter("ParamHairSide"))
+    avatar.set_wind((0, 0))
+    avatar.reset_physics()
+    run(avatar, 1 / 30)
+    assert abs(avatar.parameter("ParamHairSide")) < blown / 10
 
 
 def test_bulk_calls_do_what_single_ones_do(puppet):
-    other = live2d.Model.from_source(samples.files(), "cubism3")
+    other = live2d.Model.from_source(mannequins.files(), "cubism3")
     bulk, single, values = live2d.Crowd(), live2d.Crowd(), np.linspace(0.1, 0.9, 4)
     avatars = [bulk.spawn(model) for model in (puppet, other, other, puppet)]
     points = np.stack([values, -values], axis=1)
     bulk.set_placements(avatars, points, rotation=values, scale=points, mirror=values > 0.5, depth=2 * values)
     bulk.set_opacities(avatars, values)
-    bulk.look_at(avatars, points)
+    bulk.set_gazes(avatars, points)
     bulk.set_mouth_levels(avatars, values)
     bulk.set_parameters(avatars, "ParamCheek", values)
     bulk.hold_parameters(avatars, "ParamArmL", values)
@@ -138,7 +149,7 @@ def test_bulk_calls_do_what_single_ones_do(puppet):
         placement = Placement(point, rotation=value, scale=point, mirror=value > 0.5, depth=2 * value)
         avatar = single.spawn(twin.model, placement)
         avatar.set_opacity(value)
-        avatar.look_at(point)
+        avatar.set_gaze(point)
         avatar.set_mouth_level(value)
         avatar.set_parameter("ParamCheek", value)
         avatar.hold_parameter("ParamArmL", value)

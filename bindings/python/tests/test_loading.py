@@ -6,17 +6,18 @@ import json
 import pickle
 import zipfile
 
+import mannequins
 import numpy as np
 import pytest
 
 import throng
-from throng import live2d, samples, vrm
+from throng import live2d, vrm
 
 
 def zipped(prefix):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in samples.files().items():
+        for name, content in mannequins.files().items():
             if name.startswith(prefix):
                 archive.writestr(name, content)
     return data.getvalue()
@@ -25,6 +26,7 @@ def zipped(prefix):
 @pytest.mark.parametrize(("module", "path"), [(vrm, "avatar.vrm"), (live2d, "cubism3/model.json")])
 def test_every_source_gives_the_same_model(module, path, folder):
     archive, opened = zipped(path.split("/")[0]), []
+    (folder / "all.zip").write_bytes(archive)
 
     def open_file(name):
         opened.append((folder / name).open("rb"))
@@ -37,8 +39,10 @@ def test_every_source_gives_the_same_model(module, path, folder):
         module.Model.from_bytes(bytearray(archive)),
         module.Model.from_bytes(memoryview(archive)),
         module.Model.from_source(folder, path),
-        module.Model.from_source(samples.files(), path.upper()),
-        module.Model.from_source(lambda name: samples.files()[name], path),
+        module.Model.from_source(archive, path),
+        module.Model.from_source(folder / "all.zip", path),
+        module.Model.from_source(mannequins.files(), path.upper()),
+        module.Model.from_source(lambda name: mannequins.files()[name], path),
         module.Model.from_source(open_file, path),
     ]
     assert len({model.cost for model in models}) == 1
@@ -115,7 +119,7 @@ def test_a_readers_own_exception_reaches_the_caller_even_from_an_optional_file()
         def read(name):
             if "Wave" in name:
                 raise error
-            return samples.files()[name]
+            return mannequins.files()[name]
 
         return read
 
@@ -128,12 +132,12 @@ def test_a_readers_own_exception_reaches_the_caller_even_from_an_optional_file()
 
 
 def test_damaged_files_get_errors_that_name_them():
-    data = samples.files()["avatar.vrm"]
+    data = mannequins.files()["avatar.vrm"]
     for load in (vrm.Model.from_bytes, vrm.Clip.from_bytes, live2d.Model.from_bytes, live2d.check_moc):
         with pytest.raises(throng.LoadError, match="upload") as caught:
             load(data[:1000], name="upload")
         assert caught.value.file == "upload"
-    assert live2d.check_moc(samples.files()["cubism2/model.moc"]) == 2
+    assert live2d.check_moc(mannequins.files()["cubism2/model.moc"]) == 2
 
 
 def test_wrong_options_are_refused(folder):
@@ -149,18 +153,47 @@ def test_wrong_options_are_refused(folder):
 
 def test_unlisted_files_can_be_added(folder):
     extra = folder / "cubism3/extra.motion3.json"
-    extra.write_bytes(samples.files()["cubism3/Wave.motion3.json"])
+    extra.write_bytes(mannequins.files()["cubism3/Wave.motion3.json"])
     model = live2d.Model.open(folder / "cubism3", eye_parameters=["ParamCheek"])
     assert model.unlisted_motions == (extra,)
     assert model.eye_parameters == (model.parameter("ParamCheek").index,)
     for motion in (model.open_motion(extra), model.motion_from_bytes(extra.read_bytes())):
         assert (motion.group, motion.duration) == (None, 2)
-    assert model.expression_from_bytes(samples.files()["cubism3/shy.exp3.json"], name="coy").name == "coy"
+    assert model.expression_from_bytes(mannequins.files()["cubism3/shy.exp3.json"], name="coy").name == "coy"
     assert len(live2d.Model.open(folder / "cubism3", load_unlisted=True).motions["unlisted"]) == 1
 
 
+def test_added_files_keep_to_the_models_root(folder):
+    model = live2d.Model.open(folder / "cubism3", root=folder / "cubism3")
+    with pytest.raises(throng.OutsideRootError):
+        model.open_motion(folder / "cubism2/Wave.mtn")
+
+
+def test_what_a_model_names_opens_in_its_source():
+    files = dict(mannequins.files())
+    settings = json.loads(files["cubism3/model.json"])
+    settings["FileReferences"]["Motions"]["Idle"][0]["Sound"] = "../voice.wav"
+    del settings["FileReferences"]["Motions"]["Wave"], settings["FileReferences"]["Expressions"][1]
+    files["cubism3/model.json"] = json.dumps(settings).encode()
+    model = live2d.Model.from_source(files, "cubism3")
+    assert throng.Audio.from_source(files, model.motion("Idle").sound).duration == pytest.approx(0.2)
+    assert model.motion_from_source(files, *model.unlisted_motions).duration == 2
+    assert "shy" in model.expression_from_source(files, *model.unlisted_expressions).name
+
+
+def test_a_file_may_hold_several_clips(folder):
+    path, names = folder / "pack.vrma", list("01234567")
+    for clips in (
+        vrm.Clip.open_all(path),
+        vrm.Clip.all_from_bytes(path.read_bytes()),
+        vrm.Clip.all_from_source(folder, path.name),
+    ):
+        assert [clip.name for clip in clips] == names
+    assert vrm.Clip.from_source(folder, path.name).name == names[0]
+
+
 def test_a_preview_has_the_meta(folder, figure):
-    assert vrm.preview(folder / "avatar.vrm").meta == vrm.preview(samples.files()["avatar.vrm"]).meta == figure.meta
+    assert vrm.preview(folder / "avatar.vrm").meta == vrm.preview(mannequins.files()["avatar.vrm"]).meta == figure.meta
     assert figure.meta.version == 1 and figure.meta.members["name"] == figure.meta.name != ""
 
 
@@ -169,6 +202,6 @@ def test_recordings_and_images(folder, puppet):
     assert throng.Audio.from_samples(np.ones((4000, 2), np.int16), 8000).duration == 0.5
     with pytest.raises(throng.InvalidValueError):
         throng.Audio.from_samples(np.ones((2, 2, 2)), 8000)
-    (image,) = puppet.images
-    assert image.encoded() == samples.files()["cubism3/texture.png"]
+    (image,) = puppet.textures
+    assert image.encoded() == mannequins.files()["cubism3/texture.png"]
     assert image.decode().shape == (*reversed(image.size), 4)

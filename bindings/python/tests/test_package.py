@@ -1,15 +1,11 @@
-"""The package as a whole: its docstrings, its reprs and its manual."""
+"""The package as a whole: its docstrings and its reprs."""
 
 import inspect
-import re
-from pathlib import Path
 
 import pytest
 
 import throng
 from throng import live2d, samples, vrm
-
-MANUAL = Path(__file__).parents[3] / "docs/python.md"
 
 
 @pytest.mark.parametrize("module", [throng, vrm, live2d, samples])
@@ -29,14 +25,6 @@ def test_all_that_is_public_has_a_docstring_and_a_public_home(module):
 def test_reprs_say_what_a_thing_is(family, renderer):
     crowd, (avatar, _) = family.crowd(2)
     assert repr(crowd) == f"<{family.module.__name__}.Crowd of 2 avatars>"
-    images = [image for image in family.model.images if image]
+    images = [image for image in (family.model.images if family.module is vrm else family.model.textures) if image]
     for thing in (avatar, family.model, family.animation, *crowd.batches(), crowd.snapshot(), renderer, *images):
         assert repr(thing).startswith(f"<{type(thing).__module__}.{type(thing).__name__} ")
-
-
-def test_the_manuals_examples_run(folder, monkeypatch):
-    monkeypatch.chdir(folder)
-    examples = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
-    assert len(examples) >= 4
-    exec("\n".join(examples), {})  # noqa: S102
-    assert (folder / "crowd.png").exists()

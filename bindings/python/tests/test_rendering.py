@@ -1,10 +1,8 @@
 """Pictures, under the validation layer."""
 
 import gc
-import os
-import subprocess
-import sys
 
+import mannequins
 import numpy as np
 import pytest
 from PIL import Image
@@ -128,26 +126,6 @@ def test_memory_comes_back(flat):
         renderer.render(flat.crowd, FLAT, SIZE)
 
 
-def demo(folder, *arguments, **variables):
-    environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name} | variables
-    command = [sys.executable, "-m", "throng", *arguments]
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
-
-
-def test_the_demo_draws_both_families_with_no_display(tmp_path):
-    result = demo(tmp_path, "--instances", "8")
-    assert result.returncode == 0, result.stderr
-    picture = np.asarray(Image.open(tmp_path / "throng-demo.png"))
-    for half in np.hsplit((picture != picture[0, 0]).any(axis=2), 2):
-        assert 0.02 < half.mean() < 0.8
-
-
-def test_without_a_driver_the_demo_says_what_to_install(tmp_path):
-    nothing = str(tmp_path / "none.json")
-    result = demo(tmp_path, "--instances", "1", VK_ICD_FILENAMES=nothing, VK_DRIVER_FILES=nothing)
-    assert result.returncode == 1 and "mesa-vulkan-drivers" in result.stderr and "Traceback" not in result.stderr
-
-
 def test_premultiplied_pixels_are_the_stored_colours_times_alpha(renderer, solid):
     options = {"samples": 4, "background": (1, 0.5, 0, 0.5)}
     straight, premultiplied = (
@@ -165,7 +143,7 @@ def test_a_model_leaves_the_device_once_it_and_its_crowd_are_dropped(renderer):
     gc.collect()
     renderer.render([], FLAT, SIZE)
     before = held_bytes()
-    models = [live2d.Model.from_source(throng.samples.files(), "cubism3") for _ in range(2)]
+    models = [live2d.Model.from_source(mannequins.files(), "cubism3") for _ in range(2)]
     crowds = [live2d.Crowd().spawn(model).crowd for model in models]
     renderer.render(crowds, FLAT, SIZE)
     both = held_bytes()

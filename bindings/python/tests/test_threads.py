@@ -90,8 +90,8 @@ def test_threads_take_turns_at_a_crowd(family, renderer):
 
 SET_UP = """
 import os, threading, throng
-from throng import live2d, samples
-model = live2d.Model.from_source(samples.files(), "cubism3")
+from throng import live2d
+model = live2d.Model.open("cubism3")
 crowd = live2d.Crowd()
 avatars = [crowd.spawn(model) for _ in range(100)]
 throng.set_thread_count(2)
@@ -144,8 +144,8 @@ else:
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_the_process_ends_well_with(ending, tmp_path):
+def test_the_process_ends_well_with(ending, folder):
     command = [sys.executable, "-c", SET_UP + ENDINGS[ending]]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120, check=False)
     assert result.returncode == 0, result.stderr
     assert "panic" not in result.stderr and "Traceback" not in result.stderr

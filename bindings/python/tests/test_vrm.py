@@ -2,11 +2,12 @@
 
 import math
 
+import mannequins
 import numpy as np
 import pytest
 
 import throng
-from throng import samples, vrm
+from throng import vrm
 from throng.vrm import Placement
 
 QUARTER_TURN = (0, math.sqrt(0.5), 0, math.sqrt(0.5))
@@ -58,7 +59,7 @@ def test_bones_poses_and_nodes_agree(avatar, figure):
     avatar.set_hips_offset((0, 1, 0))
     avatar.crowd.update(0)
     assert place(avatar, "leftHand") == pytest.approx((rest[2], rest[1] + 1, -rest[0]), abs=1e-5)
-    assert avatar.bone("hips") == pytest.approx(QUARTER_TURN) == avatar.input_pose().rotations[0]
+    assert avatar.bone_rotation("hips") == pytest.approx(QUARTER_TURN) == avatar.input_pose().rotations[0]
 
     by_pose, by_nodes = avatar.crowd.spawn(figure), avatar.crowd.spawn(figure)
     by_pose.set_pose(avatar.pose())
@@ -76,12 +77,16 @@ def test_clips_have_layers_masks_and_clocks(avatar, walk):
     avatar.play(walk, layer=2, mask=vrm.subtree("leftUpperLeg"), start=0.1, speed=0.5, weight=0.75)
     avatar.crowd.update(0.2)
     playback = avatar.playback(layer=2)
-    assert (playback.time, playback.speed, playback.weight, playback.finished) == pytest.approx((0.2, 0.5, 0.75, False))
-    assert playback.clip in {walk} and playback.clip != vrm.Clip.from_source(samples.files(), "walk.vrma")
-    assert abs(avatar.bone("leftUpperLeg")[0]) > 0.02 and avatar.bone("rightUpperLeg") == pytest.approx((0, 0, 0, 1))
+    assert (playback.time, playback.speed, playback.weight, playback.is_finished) == pytest.approx(
+        (0.2, 0.5, 0.75, False)
+    )
+    assert playback.clip in {walk} and playback.clip != vrm.Clip.from_source(mannequins.files(), "walk.vrma")
+    assert abs(avatar.bone_rotation("leftUpperLeg")[0]) > 0.02 and avatar.bone_rotation(
+        "rightUpperLeg"
+    ) == pytest.approx((0, 0, 0, 1))
     avatar.seek(0.5, layer=2)
     assert avatar.playback(layer=2).time == 0.5 and avatar.playback() is None
-    avatar.fade_out(0.1)
+    avatar.stop_layer(2, fade=0.1)
     avatar.crowd.update(0.2)
     assert avatar.playback(layer=2) is None
     for call in (lambda: avatar.seek(0), lambda: avatar.play("dance"), lambda: avatar.play(walk, mask=["tail"])):
@@ -91,15 +96,36 @@ def test_clips_have_layers_masks_and_clocks(avatar, walk):
 
 def test_the_face_looks_and_speaks(avatar):
     avatar.set_expression("happy", 0.5)
-    avatar.look_at((10, 1.4, 10))
-    avatar.speak(throng.Audio.from_bytes(samples.files()["voice.wav"]))
+    avatar.set_gaze((10, 1.4, 10))
+    avatar.speak(throng.Audio.from_bytes(mannequins.files()["voice.wav"]))
     avatar.crowd.update(0.1)
     assert avatar.expression_weight("happy") == avatar.input_expression_weight("happy") == 0.5
     assert avatar.expression_weight("aa") > 0.3 and avatar.sight().yaw == pytest.approx(45, abs=1)
-    avatar.clear_expressions()
+    assert avatar.is_speaking
+    avatar.reset_expressions()
     avatar.set_gaze(yaw=-10, pitch=5)
     avatar.crowd.update(0.1)
     assert (avatar.sight().yaw, avatar.sight().pitch, avatar.expression_weight("happy")) == pytest.approx((-10, 5, 0))
+    avatar.set_gaze(None)
+    avatar.set_bone("leftEye", QUARTER_TURN)
+    avatar.crowd.update(0)
+    assert avatar.bone_rotation("leftEye") == pytest.approx(QUARTER_TURN, abs=1e-5)
+    with pytest.raises(TypeError, match="not both"):
+        avatar.set_gaze((0, 0, 1), yaw=1)
+
+
+def test_a_model_lists_its_colliders(figure):
+    def as_in_the_file(collider):
+        shape = collider.shape
+        places = (
+            {"offset": shape.center} if isinstance(shape, vrm.Sphere) else {"offset": shape.start, "tail": shape.end}
+        )
+        members = {name: pytest.approx(value) for name, value in (places | {"radius": shape.radius}).items()}
+        return collider.node, {type(shape).__name__.lower(): members}
+
+    listed = [(collider["node"], collider["shape"]) for collider in figure.document()["springBone"]["colliders"]]
+    assert listed == list(map(as_in_the_file, figure.colliders))
+    assert {type(collider.shape) for collider in figure.colliders} == {vrm.Sphere, vrm.Capsule}
 
 
 def test_springs_feel_wind_colliders_and_their_settings(avatar, figure):
@@ -114,6 +140,9 @@ def test_springs_feel_wind_colliders_and_their_settings(avatar, figure):
     avatar.crowd.set_wind((5, 0, 0))
     assert settled_tail()[0] > rest[0] + 0.01
     avatar.crowd.set_wind((0, 0, 0))
+    avatar.reset_springs()
+    avatar.crowd.update(0)
+    assert (avatar.world_matrix(joint.node) @ (*joint.tail, 1))[0] == pytest.approx(rest[0], abs=0.005)
     for collider in (
         vrm.Plane(rest + (0, 0.02, 0), (0, 1, 0)),
         vrm.Sphere(rest - (0, 0.01, 0), 0.05),
@@ -129,15 +158,16 @@ def test_springs_feel_wind_colliders_and_their_settings(avatar, figure):
 
 
 def test_bulk_calls_do_what_single_ones_do(figure):
-    other = vrm.Model.from_source(samples.files(), "avatar.vrm")
+    other = vrm.Model.from_source(mannequins.files(), "avatar.vrm")
     bulk, single, random = vrm.Crowd(), vrm.Crowd(), np.random.default_rng(1)
     avatars = [bulk.spawn(model) for model in (figure, other, other, figure)]
     points, turns, weights = random.random((4, 3)), random.random((4, len(vrm.BONES), 4)), random.random(4)
     morph = figure.morphs[0].upper()
     bulk.set_placements(avatars, points, rotation=turns[:, 0], scale=1 + points)
     bulk.set_poses(avatars, turns, points)
-    bulk.look_at(avatars[:2], points[:2])
-    bulk.set_gazes(avatars[2:], 10 * weights[2:], 5)
+    bulk.set_gazes(avatars[:2], points[:2])
+    bulk.set_gazes(avatars[2:], yaw=10 * weights[2:], pitch=5)
+    bulk.set_tints(avatars[1:], turns[1:, 2])
     bulk.set_expressions(avatars, "aa", weights)
     bulk.set_morphs(avatars, morph, weights / 2)
     bulk.set_reaches(avatars, "left_arm", points, rotation=turns[:, 1], pole=(0, 9, 0), weight=weights)
@@ -145,7 +175,8 @@ def test_bulk_calls_do_what_single_ones_do(figure):
         avatar = single.spawn(twin.model)
         avatar.set_placement(Placement(point, rotation=turn[0], scale=1 + point))
         avatar.set_pose(vrm.Pose(turn, point))
-        avatar.look_at(point) if row < 2 else avatar.set_gaze(10 * weight, 5)
+        avatar.set_gaze(point) if row < 2 else avatar.set_gaze(yaw=10 * weight, pitch=5)
+        avatar.set_tint(turn[2] if row else (1, 1, 1, 1))
         avatar.set_expression("aa", weight)
         avatar.set_morph(morph, weight / 2)
         avatar.set_reach("left_arm", point, rotation=turn[1], pole=(0, 9, 0), weight=weight)
@@ -174,7 +205,7 @@ def test_an_edited_model_has_new_nodes_materials_and_expressions(figure):
     document["expressions"]["custom"] = {"gasp": document["expressions"]["preset"]["aa"]}
     model = figure.edited(document)
     avatar = vrm.Crowd().spawn(model)
-    avatar.set_node_position("hat", (0, 0.25, 0))
+    avatar.set_node_translation("hat", (0, 0.25, 0))
     avatar.set_node_rotation("hat", QUARTER_TURN)
     avatar.set_node_scale("hat", 2)
     avatar.set_material_color("boots", "shade", (1, 0, 0.5, 1))

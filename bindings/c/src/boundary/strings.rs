@@ -9,7 +9,7 @@ use std::{
 };
 
 /// Copies with a NUL at their end. Each is made once, when it is first asked for, and stays where
-/// it is until this is dropped.
+/// it is until this is dropped or forgets it.
 #[derive(Default)]
 pub(crate) struct Strings(Mutex<HashMap<String, Vec<u8>>>);
 
@@ -20,6 +20,13 @@ impl Strings {
             copies.insert(text.into(), terminated(text).into_bytes_with_nul());
         }
         copies[text].as_ptr().cast()
+    }
+
+    pub(crate) fn forget_if_more_than(&mut self, most: usize) {
+        let copies = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if copies.len() > most {
+            copies.clear();
+        }
     }
 
     pub(crate) fn lend_or_null(&self, text: Option<&str>) -> *const c_char {

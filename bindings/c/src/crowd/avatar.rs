@@ -1,7 +1,5 @@
 //! What the avatars of both families have and do.
 
-use throng_core::live2d::Stage;
-
 use super::{ThrongAvatar, ThrongCrowd, control::control};
 use crate::{
     audio::{AUDIOS, ThrongAudio},
@@ -23,6 +21,8 @@ pub struct ThrongAvatarInfo {
     pub update_interval: u32,
     /// Whether it is to be drawn: it is not hidden, and does not sleep.
     pub is_visible: bool,
+    /// Whether a recording still moves its mouth.
+    pub is_speaking: bool,
 }
 
 /// Fills `info`, of `size` bytes.
@@ -36,10 +36,6 @@ pub extern "C" fn throng_avatar_get_info(
 ) -> ThrongStatus {
     info.answer(size, || {
         let (crowd, id) = (crowd.read()?, avatar.into());
-        let is_visible = match &crowd.of {
-            Either::Vrm(crowd) => crowd.avatar(id)?.instance().is_visible(),
-            Either::Live2d(crowd) => crowd.avatar(id)?.is_visible(),
-        };
         Ok(both!(&crowd.of, of => {
             let avatar = of.avatar(id)?;
             ThrongAvatarInfo {
@@ -47,7 +43,8 @@ pub extern "C" fn throng_avatar_get_info(
                 user_data: avatar.user_data(),
                 row: avatar.row(),
                 update_interval: avatar.update_interval().unwrap_or(0),
-                is_visible,
+                is_visible: avatar.is_visible(),
+                is_speaking: avatar.is_speaking(),
             }
         }))
     })
@@ -120,10 +117,7 @@ pub extern "C" fn throng_avatar_set_auto_blink(
     enabled: bool,
 ) -> ThrongStatus {
     control(crowd, avatar, |avatar, _| {
-        match avatar {
-            Either::Vrm(avatar) => avatar.set_auto_blink(enabled),
-            Either::Live2d(avatar) => avatar.set_stage_enabled(Stage::Blink, enabled),
-        }
+        both!(avatar, avatar => avatar.set_auto_blink(enabled));
         Ok(())
     })
 }
@@ -131,15 +125,12 @@ pub extern "C" fn throng_avatar_set_auto_blink(
 /// Drops all of an avatar's expressions at once.
 /// Threads: changes `crowd`, or runs in its control callback.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_avatar_clear_expressions(
+pub extern "C" fn throng_avatar_reset_expressions(
     crowd: ThrongCrowd,
     avatar: ThrongAvatar,
 ) -> ThrongStatus {
     control(crowd, avatar, |avatar, _| {
-        match avatar {
-            Either::Vrm(avatar) => avatar.reset_expressions(),
-            Either::Live2d(avatar) => avatar.reset_expressions(),
-        }
+        both!(avatar, avatar => avatar.reset_expressions());
         Ok(())
     })
 }
@@ -173,7 +164,7 @@ pub extern "C" fn throng_avatar_stop_speaking(
     })
 }
 
-/// Lets an avatar's hair and clothes hang at rest, as after a spawn.
+/// Lets an avatar's hair and clothes hang at rest, as after a spawn. For VRM, those are its springs.
 /// Threads: changes `crowd`, or runs in its control callback.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_avatar_reset_physics(

@@ -2,9 +2,13 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use throng_core::ModelId;
+use throng_core::{AvatarId, ModelId};
 
-use crate::model::{Model, ThrongModel};
+use super::AnyCrowd;
+use crate::{
+    boundary::prelude::*,
+    model::{Model, ThrongModel},
+};
 
 /// The models that have an avatar in a crowd.
 #[derive(Clone, Default)]
@@ -36,5 +40,9 @@ impl Cast {
 
     pub(crate) fn member(&self, model: ModelId) -> &Member {
         self.0.get(&model).expect("every spawn joins the cast")
+    }
+
+    pub(super) fn member_for(&self, crowd: &AnyCrowd, avatar: AvatarId) -> Result<&Member> {
+        Ok(self.member(both!(crowd, crowd => crowd.avatar(avatar)?.model().id())))
     }
 }

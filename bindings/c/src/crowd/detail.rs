@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use throng_core::{Detail, Viewpoint, live2d, vrm};
+use throng_core::{Detail, Thresholds, Viewpoint};
 
-use super::ThrongCrowd;
+use super::{AnyCrowd, Crowd, ThrongCrowd};
 use crate::boundary::prelude::*;
 
 /// The importances, in pixels of height, below which an avatar loses something. With 0 it never
@@ -23,7 +23,7 @@ pub struct ThrongDetailOptions {
     /// VRM: below this its hair passes through colliders. 128.
     pub collisions: f32,
     /// Below this its hair stops swinging. 64.
-    pub physics: f32,
+    pub springs: f32,
     /// Below this its eyes and its mouth rest, or move seldom. 64.
     pub face: f32,
 }
@@ -31,8 +31,8 @@ options!(ThrongDetailOptions);
 
 impl Default for ThrongDetailOptions {
     fn default() -> Self {
-        let [full_rate, smooth, collisions, physics, face] = [THRONG_AUTO; 5];
-        Self { size: size_of::<Self>(), full_rate, smooth, collisions, physics, face }
+        let [full_rate, smooth, collisions, springs, face] = [THRONG_AUTO; 5];
+        Self { size: size_of::<Self>(), full_rate, smooth, collisions, springs, face }
     }
 }
 
@@ -67,23 +67,27 @@ pub extern "C" fn throng_crowd_enable_detail(
 ) -> ThrongStatus {
     guard(|| {
         let (mut crowd, options) = (crowd.write()?, options.options()?);
-        // A crowd that is thrown away has the family's defaults, and refuses bad values harmlessly.
-        let mut trial = match crowd.of {
-            Either::Vrm(_) => vrm::Crowd::new().enable_detail().clone(),
-            Either::Live2d(_) => live2d::Crowd::new().enable_detail().clone(),
+        let mut thresholds = match crowd.of {
+            Either::Vrm(_) => Thresholds::VRM,
+            Either::Live2d(_) => Thresholds::LIVE2D,
         };
-        let mut thresholds = trial.thresholds();
         for (threshold, given) in [
             (&mut thresholds.full_rate, options.full_rate),
             (&mut thresholds.smooth, options.smooth),
             (&mut thresholds.collisions, options.collisions),
-            (&mut thresholds.springs, options.physics),
+            (&mut thresholds.springs, options.springs),
             (&mut thresholds.face, options.face),
         ] {
             *threshold = unless_auto(given).unwrap_or(*threshold);
         }
-        trial.set_thresholds(thresholds)?;
-        Ok(both!(&mut crowd.of, crowd => crowd.enable_detail()).set_thresholds(thresholds)?)
+        both!(&mut crowd.of, crowd => {
+            let was_off = crowd.detail().is_none();
+            let outcome = crowd.enable_detail().set_thresholds(thresholds);
+            if outcome.is_err() && was_off {
+                crowd.disable_detail();
+            }
+            Ok(outcome?)
+        })
     })
 }
 
@@ -97,13 +101,13 @@ pub extern "C" fn throng_crowd_disable_detail(crowd: ThrongCrowd) -> ThrongStatu
     })
 }
 
+fn detail_of(crowd: &mut AnyCrowd) -> Result<&mut Detail> {
+    let detail = both!(crowd, crowd => crowd.detail_mut());
+    detail.ok_or_else(|| Failure::invalid("detail is off for this crowd"))
+}
+
 fn with_detail(crowd: ThrongCrowd, body: impl FnOnce(&mut Detail) -> Result) -> ThrongStatus {
-    guard(|| {
-        let mut crowd = crowd.write()?;
-        let detail =
-            both!(&mut crowd.of, crowd => crowd.detail().is_some().then(|| crowd.enable_detail()));
-        body(detail.ok_or_else(|| Failure::invalid("detail is off for this crowd"))?)
-    })
+    guard(|| body(detail_of(&mut crowd.write()?.of)?))
 }
 
 /// Sets all `count` views that the next frames are drawn in, those of shadows and mirrors too. They
@@ -116,12 +120,12 @@ pub unsafe extern "C" fn throng_crowd_set_viewpoints(
     viewpoints: *const ThrongViewpoint,
     count: usize,
 ) -> ThrongStatus {
-    with_detail(crowd, |detail| {
+    guard(|| {
+        let Crowd { of, scratch, .. } = &mut *crowd.write()?;
         // SAFETY: the header asks for `count` viewpoints.
         let given = unsafe { array(viewpoints, count, "viewpoints")? }.iter();
-        let viewpoints: Vec<_> =
-            given.map(|it| Viewpoint::new(it.clip_from_world, it.height)).collect();
-        Ok(detail.set_viewpoints(&viewpoints)?)
+        let viewpoints = given.map(|it| Ok(Viewpoint::new(it.clip_from_world, it.height)));
+        Ok(detail_of(of)?.set_viewpoints(scratch.collect(viewpoints)?)?)
     })
 }
 

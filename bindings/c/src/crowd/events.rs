@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use throng_core::{live2d, vrm};
 
-use super::{Crowd, ThrongAvatar, ThrongCrowd, cast::Cast};
+use super::{Crowd, ThrongAvatar, ThrongCrowd};
 use crate::{
     boundary::{prelude::*, strings::Strings},
     clip::ThrongClip,
@@ -18,12 +18,11 @@ pub struct ThrongEventKind(u32);
 impl ThrongEventKind {
     /// Live2D: an update has first applied it. That is the moment to play its sound.
     pub const STARTED: Self = Self(0);
-    /// It reached its end. One that is stopped or replaced never does. A Live2D clip that loops
-    /// does so in each lap, as in Cubism.
+    /// It does not loop, and has reached its own end. One that is stopped never does.
     pub const FINISHED: Self = Self(1);
     /// Live2D: it passed a user event of its file.
     pub const USER: Self = Self(2);
-    /// VRM: a clip that loops has started another lap.
+    /// It loops, and has started another lap.
     pub const LOOPED: Self = Self(3);
 }
 
@@ -33,7 +32,8 @@ impl ThrongEventKind {
 pub struct ThrongEvent {
     /// That of a user event. Otherwise empty.
     pub text: *const c_char,
-    /// The clip, or null if its handle has been destroyed. For VRM it may be null in any case.
+    /// Live2D: the clip, or null if its handle has been destroyed. For VRM it is null, and
+    /// `throng_avatar_get_playback` tells what the layer plays now.
     pub clip: ThrongClip,
     /// The avatar's.
     pub user_data: u64,
@@ -57,6 +57,9 @@ pub struct ThrongEvents {
     pub events: *const ThrongEvent,
     pub count: usize,
 }
+
+/// Texts come round again, so this many stay from one drain to the next.
+const KEPT_TEXTS: usize = 256;
 
 /// Those that the host was last lent.
 #[derive(Default)]
@@ -90,7 +93,7 @@ impl Events {
         Ok(())
     }
 
-    fn add_live2d(&mut self, crowd: &mut live2d::Crowd, cast: &Cast) -> Result {
+    fn add_live2d(&mut self, crowd: &mut live2d::Crowd) -> Result {
         self.live2d.extend(crowd.drain_events());
         for event in self.live2d.drain(..) {
             let (kind, text) = match &event.kind {
@@ -103,7 +106,7 @@ impl Events {
             let avatar = crowd.avatar(event.avatar)?;
             self.lent.push(ThrongEvent {
                 text,
-                clip: cast.member(avatar.model().id()).model.of.live2d()?.handle_of(&event.motion),
+                clip: ThrongClip::of_live2d(&event.motion),
                 user_data: avatar.user_data(),
                 avatar: event.avatar.into(),
                 kind,
@@ -125,12 +128,12 @@ pub extern "C" fn throng_crowd_drain_events(
     events: Out<ThrongEvents>,
 ) -> ThrongStatus {
     events.answer(|| {
-        let Crowd { of, cast, events, .. } = &mut *crowd.write()?;
+        let Crowd { of, events, .. } = &mut *crowd.write()?;
         events.lent.clear();
-        events.texts = Strings::default();
+        events.texts.forget_if_more_than(KEPT_TEXTS);
         match of {
             Either::Vrm(crowd) => events.add_vrm(crowd),
-            Either::Live2d(crowd) => events.add_live2d(crowd, cast),
+            Either::Live2d(crowd) => events.add_live2d(crowd),
         }?;
         Ok(ThrongEvents { events: lend(&events.lent), count: events.lent.len() })
     })

@@ -1,6 +1,8 @@
 //! Crowds of either family, and who is in them.
 
 pub(crate) mod cast;
+mod options;
+mod scratch;
 
 pub(crate) mod update;
 
@@ -9,19 +11,18 @@ pub(crate) mod control;
 mod avatar;
 pub(crate) mod play;
 
-mod bulk;
+pub(crate) mod bulk;
 pub(crate) mod detail;
 mod events;
 pub(crate) mod snapshot;
 
-use std::{ffi::c_char, num::NonZeroUsize};
+use std::ffi::c_char;
 
-use throng_core::{AvatarId, Family, SimdLevel, live2d, vrm};
+use bytemuck::{Pod, Zeroable};
+use throng_core::{AvatarId, Family, live2d, vrm};
 
 use self::{
-    cast::Cast,
-    events::Events,
-    update::{Jobs, ThrongParallelFor},
+    cast::Cast, events::Events, options::ThrongCrowdOptions, scratch::Scratch, update::Jobs,
 };
 use crate::{
     boundary::{
@@ -43,7 +44,7 @@ pub struct ThrongCrowd {
 /// An avatar. Only its own crowd accepts it, and only until it is despawned. A crowd that restores
 /// a snapshot of that one counts as the same. All zeros are null. Compare two with `memcmp`.
 #[repr(C)]
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 pub struct ThrongAvatar {
     pub bits: [u32; 3],
 }
@@ -51,46 +52,24 @@ same_layout!(ThrongAvatar, AvatarId);
 
 impl From<AvatarId> for ThrongAvatar {
     fn from(id: AvatarId) -> Self {
-        // SAFETY: an `AvatarId` is three `u32`s, with no padding.
-        unsafe { std::mem::transmute(id) }
+        bytemuck::cast(id)
     }
 }
 
 impl From<ThrongAvatar> for AvatarId {
     fn from(avatar: ThrongAvatar) -> Self {
-        // SAFETY: any three `u32`s are an `AvatarId`, which its crowd checks at each use.
-        unsafe { std::mem::transmute(avatar) }
+        bytemuck::cast(avatar)
     }
-}
-
-/// # Safety
-/// As for [`array`].
-pub(crate) unsafe fn avatar_ids<'a>(
-    avatars: *const ThrongAvatar,
-    count: usize,
-) -> Result<&'a [AvatarId]> {
-    // SAFETY: passed on to the caller. A `ThrongAvatar` is an `AvatarId`, as above.
-    unsafe { array(avatars.cast(), count, "avatars") }
-}
-
-/// The two arrays of a bulk call.
-///
-/// # Safety
-/// As for [`array`], for both.
-pub(crate) unsafe fn pairs<'a, T>(
-    avatars: *const ThrongAvatar,
-    values: *const T,
-    count: usize,
-) -> Result<(&'a [AvatarId], &'a [T])> {
-    // SAFETY: passed on to the caller.
-    unsafe { Ok((avatar_ids(avatars, count)?, array(values, count, "the array of values")?)) }
 }
 
 pub(crate) static CROWDS: Table<Crowd> = Table::new(Kind::Crowd);
 
+pub(crate) type AnyCrowd = Either<vrm::Crowd, live2d::Crowd>;
+
 pub(crate) struct Crowd {
-    pub(crate) of: Either<vrm::Crowd, live2d::Crowd>,
+    pub(crate) of: AnyCrowd,
     pub(crate) cast: Cast,
+    pub(crate) scratch: Scratch,
     jobs: Option<Jobs>,
     events: Events,
     strings: Strings,
@@ -108,79 +87,8 @@ impl ThrongCrowd {
 
 impl Crowd {
     pub(crate) fn model_of(&self, avatar: AvatarId) -> Result<&cast::Member> {
-        Ok(self.cast.member(both!(&self.of, crowd => crowd.avatar(avatar)?.model().id())))
+        self.cast.member_for(&self.of, avatar)
     }
-}
-
-/// How a crowd runs.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct ThrongCrowdOptions {
-    /// Set by `throng_crowd_options_init`.
-    pub size: usize,
-    /// The host's job system, which then runs all updates. Default: null, for the library's
-    /// threads.
-    pub parallel_for: ThrongParallelFor,
-    /// What that gets first. It must last as long as the crowd.
-    pub parallel_for_context: Context,
-    /// An instruction set that the CPU has, such as `sse2`, for the same bits on all machines that
-    /// have it. Default: null, for the CPU's best.
-    pub simd: Text,
-    /// The most tasks that `parallel_for` gets for one update. Ask for several per thread. Default:
-    /// 64.
-    pub max_tasks: u32,
-    /// Live2D: animate in steps of this many seconds, so that all frame rates look alike. VRM has
-    /// it in `ThrongVrmPhysicsOptions`. Default: 0, for one step per update.
-    pub fixed_step: f32,
-    /// Live2D: keep showing the swing of hair while no time passes. Default: false, as in Cubism.
-    pub show_paused_physics: bool,
-}
-options!(ThrongCrowdOptions);
-
-impl Default for ThrongCrowdOptions {
-    fn default() -> Self {
-        Self {
-            size: size_of::<Self>(),
-            parallel_for: None,
-            parallel_for_context: Context::default(),
-            simd: Text::default(),
-            max_tasks: 64,
-            fixed_step: 0.0,
-            show_paused_physics: false,
-        }
-    }
-}
-
-impl ThrongCrowdOptions {
-    fn simd(&self) -> Result<SimdLevel> {
-        let Some(name) = self.simd.given() else { return Ok(SimdLevel::default()) };
-        name.get("simd")?.parse().map_err(|error| Failure::new(ThrongStatus::UNSUPPORTED, error))
-    }
-
-    fn jobs(&self) -> Result<Option<Jobs>> {
-        let most = NonZeroUsize::new(self.max_tasks as usize);
-        let most = most.ok_or_else(|| Failure::invalid("max_tasks is 0"))?;
-        Ok(Jobs::new(self.parallel_for, self.parallel_for_context, most))
-    }
-
-    fn live2d_crowd(&self) -> Result<live2d::Crowd> {
-        let (mut crowd, mut timing) =
-            (live2d::Crowd::with_simd(self.simd()?), live2d::Timing::default());
-        timing.fixed_step = unless_zero(self.fixed_step);
-        timing.show_paused_physics = self.show_paused_physics;
-        crowd.set_timing(timing)?;
-        Ok(crowd)
-    }
-}
-
-/// Fills `options`, of `size` bytes, with the defaults.
-/// Threads: any.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_crowd_options_init(
-    options: Fill<ThrongCrowdOptions>,
-    size: Size,
-) -> ThrongStatus {
-    options.init(size)
 }
 
 /// Makes an empty crowd for VRM or for Live2D. `options` may be null. The caller destroys `*crowd`.
@@ -198,8 +106,8 @@ pub extern "C" fn throng_crowd_create(
             Some(Family::Live2d) => Either::Live2d(options.live2d_crowd()?),
             None => return Err(Failure::invalid("a crowd is either for VRM or for Live2D")),
         };
-        let (cast, events, strings) = Default::default();
-        let crowd = Crowd { of, cast, jobs: options.jobs()?, events, strings };
+        let (cast, scratch, events, strings) = Default::default();
+        let crowd = Crowd { of, cast, scratch, jobs: options.jobs()?, events, strings };
         Ok(ThrongCrowd { id: CROWDS.insert(crowd)? })
     })
 }
@@ -269,9 +177,11 @@ pub extern "C" fn throng_crowd_reserve(
 /// Frees the room that no avatar takes.
 /// Threads: changes `crowd`.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_crowd_shrink(crowd: ThrongCrowd) -> ThrongStatus {
+pub extern "C" fn throng_crowd_shrink_to_fit(crowd: ThrongCrowd) -> ThrongStatus {
     guard(|| {
-        both!(&mut crowd.write()?.of, crowd => crowd.shrink_to_fit());
+        let Crowd { of, scratch, .. } = &mut *crowd.write()?;
+        both!(of, crowd => crowd.shrink_to_fit());
+        *scratch = Scratch::default();
         Ok(())
     })
 }

@@ -183,7 +183,7 @@ pub extern "C" fn throng_avatar_stop(crowd: ThrongCrowd, avatar: ThrongAvatar) -
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct ThrongPlayback {
-    /// The clip, or null if its handle has been destroyed. For VRM it may be null in any case.
+    /// The clip, or null if its handle has been destroyed.
     pub clip: ThrongClip,
     /// The seconds into the clip.
     pub time: f32,
@@ -211,7 +211,7 @@ pub extern "C" fn throng_avatar_get_playback(
         let (crowd, id, layer) = (crowd.read()?, avatar.into(), checked_layer(layer)?);
         let playback = match &crowd.of {
             Either::Vrm(of) => of.avatar(id)?.playback(layer).map(|playback| ThrongPlayback {
-                clip: ThrongClip::default(),
+                clip: ThrongClip::of_vrm(playback.clip()),
                 time: playback.time(),
                 duration: playback.clip().duration(),
                 speed: playback.speed(),
@@ -219,10 +219,9 @@ pub extern "C" fn throng_avatar_get_playback(
                 is_playing: !playback.is_finished(),
             }),
             Either::Live2d(of) => {
-                let model = crowd.model_of(id)?.model.of.live2d()?;
                 of.avatar(id)?.motion().filter(|_| layer == 0).map(|(motion, time)| {
                     ThrongPlayback {
-                        clip: model.handle_of(motion),
+                        clip: ThrongClip::of_live2d(motion),
                         time,
                         duration: motion.duration(),
                         speed: 1.0,

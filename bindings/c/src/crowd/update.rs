@@ -134,16 +134,16 @@ impl ThrongStage {
     pub const CLIPS: Self = Self(0);
     /// Blinks, while no clip plays.
     pub const BLINK: Self = Self(1);
-    pub const EXPRESSIONS: Self = Self(2);
+    pub const EXPRESSION: Self = Self(2);
     pub const GAZE: Self = Self(3);
     pub const BREATH: Self = Self(4);
-    /// Writes the held parameters: here, and again after speech.
+    /// Writes the held parameters: here, and again after lip sync.
     pub const HOLD: Self = Self(5);
     /// Swings hair and clothes.
     pub const PHYSICS: Self = Self(6);
     /// Fades between parts that exclude one another.
     pub const POSE_GROUPS: Self = Self(7);
-    pub const SPEECH: Self = Self(8);
+    pub const LIP_SYNC: Self = Self(8);
     /// Turns parameters into vertices, colours, order and bounds.
     pub const DEFORM: Self = Self(9);
 }
@@ -154,13 +154,13 @@ impl ThrongStage {
         Ok(match self {
             Self::CLIPS => Motion,
             Self::BLINK => Blink,
-            Self::EXPRESSIONS => Expression,
+            Self::EXPRESSION => Expression,
             Self::GAZE => Gaze,
             Self::BREATH => Breath,
             Self::HOLD => Hold,
             Self::PHYSICS => Physics,
             Self::POSE_GROUPS => Pose,
-            Self::SPEECH => LipSync,
+            Self::LIP_SYNC => LipSync,
             Self::DEFORM => Deform,
             _ => return Err(Failure::unknown(self)),
         })

@@ -1,11 +1,11 @@
-//! What moves a Live2D avatar: stages, clips, expressions, gaze, speech and wind.
+//! What moves a Live2D avatar: stages, clips, gaze, speech and wind.
 
 use crate::{
     boundary::prelude::*,
     clip::ThrongClip,
     crowd::{
-        ThrongAvatar, ThrongCrowd, control::control_live2d, pairs, play::ThrongPlayOptions,
-        update::ThrongStage,
+        ThrongAvatar, ThrongCrowd, bulk::set_each, control::control_live2d,
+        play::ThrongPlayOptions, update::ThrongStage,
     },
 };
 
@@ -43,10 +43,10 @@ pub extern "C" fn throng_live2d_avatar_play_random(
     options: In<ThrongPlayOptions>,
     clip: Out<ThrongClip>,
 ) -> ThrongStatus {
-    control_live2d(crowd, avatar, |avatar, model| {
+    control_live2d(crowd, avatar, |avatar, _| {
         let group = group.given().map(|group| group.get("group")).transpose()?;
         let started = avatar.play_random(group, options.options()?.for_live2d()?)?;
-        clip.offer(started.map(|motion| model.handle_of(motion)).unwrap_or_default());
+        clip.offer(started.map(ThrongClip::of_live2d).unwrap_or_default());
         Ok(())
     })
 }
@@ -54,79 +54,13 @@ pub extern "C" fn throng_live2d_avatar_play_random(
 /// Fades out all of an avatar's clips, each over its own time.
 /// Threads: changes `crowd`, or runs in its control callback.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_live2d_avatar_fade_out(
+pub extern "C" fn throng_live2d_avatar_fade_out_motions(
     crowd: ThrongCrowd,
     avatar: ThrongAvatar,
 ) -> ThrongStatus {
     control_live2d(crowd, avatar, |avatar, _| {
         avatar.fade_out_motions();
         Ok(())
-    })
-}
-
-/// Fades to an expression from the one that is set. It lasts for `seconds`, and then the last
-/// lasting one returns; with `THRONG_AUTO`, it is the lasting one.
-/// Threads: changes `crowd`, or runs in its control callback.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_live2d_avatar_set_expression(
-    crowd: ThrongCrowd,
-    avatar: ThrongAvatar,
-    expression: u32,
-    seconds: f32,
-) -> ThrongStatus {
-    control_live2d(crowd, avatar, |avatar, model| {
-        let expression = model.expression(expression)?;
-        Ok(match unless_auto(seconds) {
-            Some(seconds) => avatar.set_expression_for(&expression, seconds),
-            None => avatar.set_expression(&expression),
-        }?)
-    })
-}
-
-/// As `throng_live2d_avatar_set_expression`, with one that the avatar's seed draws from those that
-/// the settings list. `expression` gets its index, and may be null.
-/// Threads: changes `crowd`, or runs in its control callback.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_live2d_avatar_set_random_expression(
-    crowd: ThrongCrowd,
-    avatar: ThrongAvatar,
-    seconds: f32,
-    expression: Out<u32>,
-) -> ThrongStatus {
-    control_live2d(crowd, avatar, |avatar, model| {
-        let drawn = match unless_auto(seconds) {
-            Some(seconds) => avatar.set_random_expression_for(seconds),
-            None => avatar.set_random_expression(),
-        }?;
-        expression.offer(model.index_of(Some(drawn)));
-        Ok(())
-    })
-}
-
-/// Fades in an expression on top of the others. It stays when another is set, as a change of
-/// costume should.
-/// Threads: changes `crowd`, or runs in its control callback.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_live2d_avatar_stack_expression(
-    crowd: ThrongCrowd,
-    avatar: ThrongAvatar,
-    expression: u32,
-) -> ThrongStatus {
-    control_live2d(crowd, avatar, |avatar, model| {
-        Ok(avatar.stack_expression(&model.expression(expression)?)?)
-    })
-}
-
-/// Fades out an expression that is set or stacked.
-/// Threads: changes `crowd`, or runs in its control callback.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_live2d_avatar_remove_expression(
-    crowd: ThrongCrowd,
-    avatar: ThrongAvatar,
-    expression: u32,
-) -> ThrongStatus {
-    control_live2d(crowd, avatar, |avatar, model| {
-        Ok(avatar.remove_expression(&model.expression(expression)?)?)
     })
 }
 
@@ -151,11 +85,12 @@ pub unsafe extern "C" fn throng_live2d_crowd_set_gazes(
     gazes: *const ThrongVec2,
     count: usize,
 ) -> ThrongStatus {
-    guard(|| {
-        // SAFETY: the header asks for `count` of each.
-        let (avatars, gazes) = unsafe { pairs(avatars, gazes, count)? };
-        Ok(crowd.write()?.of.live2d_mut()?.set_gazes(avatars, bytemuck::cast_slice(gazes))?)
-    })
+    // SAFETY: the header asks for `count` of each.
+    unsafe {
+        set_each(crowd, avatars, gazes, count, |crowd, avatars, gazes| {
+            Ok(crowd.of.live2d_mut()?.set_gazes(avatars, bytemuck::cast_slice(gazes))?)
+        })
+    }
 }
 
 /// Holds an avatar's mouth open by `level`, from 0 to 1, in place of any recording.
@@ -178,11 +113,12 @@ pub unsafe extern "C" fn throng_live2d_crowd_set_mouth_levels(
     levels: *const f32,
     count: usize,
 ) -> ThrongStatus {
-    guard(|| {
-        // SAFETY: the header asks for `count` of each.
-        let (avatars, levels) = unsafe { pairs(avatars, levels, count)? };
-        Ok(crowd.write()?.of.live2d_mut()?.set_mouth_levels(avatars, levels)?)
-    })
+    // SAFETY: the header asks for `count` of each.
+    unsafe {
+        set_each(crowd, avatars, levels, count, |crowd, avatars, levels| {
+            Ok(crowd.of.live2d_mut()?.set_mouth_levels(avatars, levels)?)
+        })
+    }
 }
 
 /// Sets a pull on an avatar's Cubism 3 physics, in which gravity is about (0, 1).
@@ -199,7 +135,7 @@ pub extern "C" fn throng_live2d_avatar_set_wind(
 /// Shows the first part of each pose group, at once.
 /// Threads: changes `crowd`, or runs in its control callback.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_live2d_avatar_reset_pose_groups(
+pub extern "C" fn throng_live2d_avatar_reset_pose(
     crowd: ThrongCrowd,
     avatar: ThrongAvatar,
 ) -> ThrongStatus {

@@ -17,7 +17,7 @@ use crate::{
 /// `THRONG_STATUS_NOT_FOUND`. Texture alpha and masks play no role.
 /// Threads: reads `crowd`.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_live2d_crowd_pick(
+pub extern "C" fn throng_live2d_crowd_avatar_at(
     crowd: ThrongCrowd,
     point: ThrongVec2,
     avatar: Out<ThrongAvatar>,

@@ -4,7 +4,7 @@ use throng_core::live2d::Tint;
 
 use crate::{
     boundary::{pointers::Frozen, prelude::*},
-    crowd::{ThrongAvatar, ThrongCrowd, control::control_live2d, pairs},
+    crowd::{ThrongAvatar, ThrongCrowd, bulk::set_each, control::control_live2d},
 };
 
 /// Fades an avatar's finished picture, at once, so that covered layers stay covered. It is clamped
@@ -28,11 +28,12 @@ pub unsafe extern "C" fn throng_live2d_crowd_set_opacities(
     opacities: *const f32,
     count: usize,
 ) -> ThrongStatus {
-    guard(|| {
-        // SAFETY: the header asks for `count` of each.
-        let (avatars, opacities) = unsafe { pairs(avatars, opacities, count)? };
-        Ok(crowd.write()?.of.live2d_mut()?.set_opacities(avatars, opacities)?)
-    })
+    // SAFETY: the header asks for `count` of each.
+    unsafe {
+        set_each(crowd, avatars, opacities, count, |crowd, avatars, opacities| {
+            Ok(crowd.of.live2d_mut()?.set_opacities(avatars, opacities)?)
+        })
+    }
 }
 
 /// Sets a part's own opacity, clamped to 0 to 1. It lasts, unless the part is in a pose group.

@@ -7,6 +7,7 @@ mod drawables;
 mod placement;
 
 mod animation;
+mod expressions;
 mod parameters;
 
 mod looks;

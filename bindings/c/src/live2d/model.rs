@@ -21,14 +21,22 @@ pub(crate) struct Live2dModel {
     pub(crate) listed: Vec<Motion>,
     /// The listed ones, then those that the host has added.
     expressions: RwLock<Vec<Expression>>,
-    handles: RwLock<Vec<(Motion, ThrongClip)>>,
+    /// Those of a pose lie past the listed parameters.
+    switches: Vec<ParameterId>,
 }
 
 impl Live2dModel {
     pub(crate) fn new(core: live2d::Model) -> Self {
         let listed = core.motion_groups().iter().flat_map(|group| &group.motions).flatten();
         let (listed, expressions) = (listed.cloned().collect(), core.expressions().to_vec().into());
-        Self { core, listed, expressions, handles: RwLock::default() }
+        let prefix = if core.generation() == Generation::Cubism2 { "VISIBLE:" } else { "" };
+        let switch = |part: &live2d::Part| core.parameter(&format!("{prefix}{}", part.name));
+        Self {
+            switches: core.parts().iter().filter_map(switch).collect(),
+            core,
+            listed,
+            expressions,
+        }
     }
 
     pub(crate) fn expressions(&self) -> RwLockReadGuard<'_, Vec<Expression>> {
@@ -43,16 +51,10 @@ impl Live2dModel {
         index_or_none(self.expressions().iter().position(|known| Some(known) == expression))
     }
 
-    /// The switches of a pose lie past the listed parameters, and are known only by their parts.
     pub(crate) fn parameter(&self, index: u32) -> Result<ParameterId> {
-        item(self.core.parameters(), index, "parameter").map(|it| it.id).or_else(|missing| {
-            let names = self.core.parts().iter().map(|part| match self.core.generation() {
-                Generation::Cubism2 => format!("VISIBLE:{}", part.name),
-                _ => part.name.clone(),
-            });
-            let mut switches = names.filter_map(|name| self.core.parameter(&name));
-            switches.find(|switch| switch.index() == index as usize).ok_or(missing)
-        })
+        let listed = self.core.parameters().get(index as usize).map(|it| it.id);
+        let switch = || self.switches.iter().copied().find(|it| it.index() == index as usize);
+        listed.or_else(switch).ok_or_else(|| Failure::missing("parameter", index))
     }
 
     pub(super) fn part(&self, index: u32) -> Result<PartId> {
@@ -61,20 +63,6 @@ impl Live2dModel {
 
     pub(super) fn drawable(&self, index: u32) -> Result<DrawableId> {
         Ok(item(self.core.drawables(), index, "drawable")?.id)
-    }
-
-    pub(crate) fn note_handle(&self, motion: Motion, handle: ThrongClip) {
-        self.handles.write().unwrap_or_else(PoisonError::into_inner).push((motion, handle));
-    }
-
-    pub(crate) fn forget_handle(&self, motion: &Motion) {
-        self.handles.write().unwrap_or_else(PoisonError::into_inner).retain(|it| it.0 != *motion);
-    }
-
-    /// Null once the handle has been destroyed.
-    pub(crate) fn handle_of(&self, motion: &Motion) -> ThrongClip {
-        let handles = self.handles.read().unwrap_or_else(PoisonError::into_inner);
-        handles.iter().find(|it| it.0 == *motion).map(|it| it.1).unwrap_or_default()
     }
 }
 
@@ -209,9 +197,8 @@ pub extern "C" fn throng_live2d_model_find_clip(
 ) -> ThrongStatus {
     clip.answer(|| {
         let (model, group) = (model.get()?, group.get("group")?);
-        let model = model.of.live2d()?;
-        let motion = model.core.motion(group, index as usize);
-        Ok(model.handle_of(motion.ok_or_else(|| Failure::missing("clip", (group, index)))?))
+        let motion = model.of.live2d()?.core.motion(group, index as usize);
+        motion.map(ThrongClip::of_live2d).ok_or_else(|| Failure::missing("clip", (group, index)))
     })
 }
 
@@ -222,10 +209,11 @@ fn add_expression(
 ) -> Result<u32> {
     let model = model.get()?;
     let Live2dModel { core, expressions, .. } = model.of.live2d()?;
-    let added = input.load_alone(
+    let added = input.load(
         options,
         |path| core.open_expression(path),
         |name, bytes| core.expression_from_bytes(name, bytes),
+        |source, path| core.expression_from_source(source, path),
     )?;
     options.accept(added.warnings())?;
     let mut expressions = expressions.write().unwrap_or_else(PoisonError::into_inner);
@@ -234,7 +222,7 @@ fn add_expression(
 }
 
 /// Loads an expression onto the end of a model's list, where it stays, and gives its index. It is
-/// held to the limits that the model was loaded with. `options` may be null.
+/// held to the limits and the root that the model was loaded with. `options` may be null.
 /// Threads: reads `model`.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_live2d_model_open_expression(

@@ -145,8 +145,6 @@ pub struct ThrongLive2dAvatarInfo {
     pub placement: ThrongLive2dPlacement,
     /// The one that is set, or `THRONG_NONE`.
     pub expression: u32,
-    /// Whether a recording still moves its mouth.
-    pub is_speaking: bool,
 }
 
 /// Fills `info`, of `size` bytes. Its arrays last until the next call that changes the crowd.
@@ -175,7 +173,6 @@ pub extern "C" fn throng_live2d_avatar_get_info(
                 part_count: avatar.part_opacities().len(),
                 placement: avatar.placement().into(),
                 expression: model.index_of(avatar.expression()),
-                is_speaking: avatar.is_speaking(),
             })
         })
     })

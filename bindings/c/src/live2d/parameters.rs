@@ -1,10 +1,12 @@
 //! Setting a Live2D avatar's parameters.
 
-use throng_core::{AvatarId, Error, live2d};
-
 use crate::{
     boundary::prelude::*,
-    crowd::{ThrongAvatar, ThrongCrowd, avatar_ids, control::control_live2d, pairs},
+    crowd::{
+        ThrongAvatar, ThrongCrowd,
+        bulk::{ThrongIndexedValue, avatar_ids, set_each},
+        control::control_live2d,
+    },
 };
 
 /// Moves a parameter `weight` of the way to `value`, so all the way with 1. That lasts until a clip
@@ -95,7 +97,8 @@ pub extern "C" fn throng_live2d_avatar_release_parameter(
     })
 }
 
-/// Gives an avatar's parameters the values that they had at the spawn. Holds stay.
+/// Gives an avatar's parameters the values that they had at the spawn, and undoes what clips have
+/// done to its opacity. Holds stay.
 /// Threads: changes `crowd`, or runs in its control callback.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_live2d_avatar_reset_parameters(
@@ -108,58 +111,49 @@ pub extern "C" fn throng_live2d_avatar_reset_parameters(
     })
 }
 
-type SetAll = fn(
-    &mut live2d::Crowd,
-    &[AvatarId],
-    &[(live2d::ParameterId, f32)],
-) -> std::result::Result<(), Error>;
-
-fn set_all(
-    crowd: ThrongCrowd,
-    (avatars, values): (&[AvatarId], &[f32]),
-    parameter: u32,
-    set: SetAll,
-) -> Result {
-    let mut crowd = crowd.write()?;
-    let Some(&first) = avatars.first() else { return crowd.of.live2d().map(drop) };
-    let parameter = crowd.model_of(first)?.model.of.live2d()?.parameter(parameter)?;
-    let values: Vec<_> = values.iter().map(|&value| (parameter, value)).collect();
-    Ok(set(crowd.of.live2d_mut()?, avatars, &values)?)
-}
-
-/// `throng_live2d_avatar_set_parameter` with a weight of 1, for `count` avatars of one model, with
-/// as many values.
+/// `throng_live2d_avatar_set_parameter` with a weight of 1, for `count` avatars, which may repeat,
+/// with as many values.
 /// Threads: changes `crowd`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_live2d_crowd_set_parameters(
     crowd: ThrongCrowd,
     avatars: *const ThrongAvatar,
-    parameter: u32,
-    values: *const f32,
+    values: *const ThrongIndexedValue,
     count: usize,
 ) -> ThrongStatus {
-    guard(|| {
-        // SAFETY: the header asks for `count` of each.
-        let pairs = unsafe { pairs(avatars, values, count)? };
-        set_all(crowd, pairs, parameter, live2d::Crowd::set_parameters)
-    })
+    // SAFETY: the header asks for `count` of each.
+    unsafe {
+        set_each(crowd, avatars, values, count, |crowd, avatars, values| {
+            crowd.set_indexed(
+                avatars,
+                values,
+                |model, index| model.of.live2d()?.parameter(index),
+                |of, values| Ok(of.live2d_mut()?.set_parameters(avatars, values)?),
+            )
+        })
+    }
 }
 
-/// `throng_live2d_avatar_hold_parameter` for `count` avatars of one model, with as many values.
+/// `throng_live2d_avatar_hold_parameter` for `count` avatars, which may repeat, with as many values.
 /// Threads: changes `crowd`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_live2d_crowd_hold_parameters(
     crowd: ThrongCrowd,
     avatars: *const ThrongAvatar,
-    parameter: u32,
-    values: *const f32,
+    values: *const ThrongIndexedValue,
     count: usize,
 ) -> ThrongStatus {
-    guard(|| {
-        // SAFETY: the header asks for `count` of each.
-        let pairs = unsafe { pairs(avatars, values, count)? };
-        set_all(crowd, pairs, parameter, live2d::Crowd::hold_parameters)
-    })
+    // SAFETY: the header asks for `count` of each.
+    unsafe {
+        set_each(crowd, avatars, values, count, |crowd, avatars, values| {
+            crowd.set_indexed(
+                avatars,
+                values,
+                |model, index| model.of.live2d()?.parameter(index),
+                |of, values| Ok(of.live2d_mut()?.hold_parameters(avatars, values)?),
+            )
+        })
+    }
 }
 
 /// Sets all live parameters of `count` avatars, for a host that animates by itself and then runs

@@ -4,7 +4,7 @@ use throng_core::live2d::{Bounds, Placement};
 
 use crate::{
     boundary::{pointers::Frozen, prelude::*},
-    crowd::{ThrongAvatar, ThrongCrowd, control::control_live2d, pairs},
+    crowd::{ThrongAvatar, ThrongCrowd, bulk::set_each, control::control_live2d},
     model::ThrongModel,
 };
 
@@ -65,7 +65,7 @@ impl From<ThrongLive2dPlacement> for Placement {
 /// middle of `frame`.
 /// Threads: any.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_live2d_placement_fit(
+pub extern "C" fn throng_live2d_placement_fitting(
     content: ThrongBox2,
     frame: ThrongBox2,
     placement: Out<ThrongLive2dPlacement>,
@@ -116,9 +116,13 @@ pub unsafe extern "C" fn throng_live2d_crowd_set_placements(
     placements: *const ThrongLive2dPlacement,
     count: usize,
 ) -> ThrongStatus {
-    guard(|| {
-        // SAFETY: the header asks for `count` of each.
-        let (avatars, placements) = unsafe { pairs(avatars, placements, count)? };
-        Ok(crowd.write()?.of.live2d_mut()?.set_placements(avatars, &converted(placements))?)
-    })
+    // SAFETY: the header asks for `count` of each.
+    unsafe {
+        set_each(crowd, avatars, placements, count, |crowd, avatars, placements| {
+            Ok(crowd
+                .of
+                .live2d_mut()?
+                .set_placements(avatars, crowd.scratch.convert(placements)?)?)
+        })
+    }
 }

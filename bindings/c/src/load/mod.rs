@@ -4,29 +4,25 @@ pub(crate) mod limits;
 pub(crate) mod options;
 pub(crate) mod reader;
 
-pub(crate) mod clips;
-mod paths;
-
 use std::path::Path;
 
-use throng_core::{Limits, Root, Source};
+use throng_core::{LoadError, Source};
 
 use self::{options::ThrongLoadOptions, reader::Reader};
 use crate::boundary::prelude::*;
 
+type Loaded<T> = std::result::Result<T, LoadError>;
+
 pub(crate) enum Input<'a> {
     Path(&'a Path),
     Bytes(&'a str, &'a [u8]),
-    /// The path is confined.
-    Reader(Reader, String),
+    Reader(Reader, &'a str),
 }
 
 impl<'a> Input<'a> {
     pub(crate) fn at(path: &'a Text, options: &ThrongLoadOptions) -> Result<Self> {
         Ok(match options.reader.given() {
-            Some(reader) => {
-                Self::Reader(Reader::new(reader.options()?)?, paths::confined(path.get("path")?)?)
-            }
+            Some(reader) => Self::Reader(Reader::new(reader.options()?)?, path.get("path")?),
             None => Self::Path(path.path("path")?),
         })
     }
@@ -42,25 +38,18 @@ impl<'a> Input<'a> {
         Ok(Self::Bytes(name.get("name")?, unsafe { array(bytes.cast(), count, "bytes")? }))
     }
 
-    /// Loads a file that refers to no other, by loaders that take neither a root nor a source.
-    pub(crate) fn load_alone<T>(
+    /// Runs the one of the core's three loaders that fits. Some of those know of no root.
+    pub(crate) fn load<T>(
         self,
         options: &ThrongLoadOptions,
-        open: impl FnOnce(&Path) -> std::result::Result<T, throng_core::LoadError>,
-        from_bytes: impl FnOnce(&str, &[u8]) -> std::result::Result<T, throng_core::LoadError>,
+        open: impl FnOnce(&Path) -> Loaded<T>,
+        from_bytes: impl FnOnce(&str, &[u8]) -> Loaded<T>,
+        from_source: impl FnOnce(&dyn Source, &str) -> Loaded<T>,
     ) -> Result<T> {
-        let (root, limits): (Root, Limits) = (options.root()?, options.limits()?);
         Ok(match self {
-            Self::Path(path) => root.check(path).and_then(|()| open(path)),
+            Self::Path(path) => options.root()?.check(path).and_then(|()| open(path)),
             Self::Bytes(name, bytes) => from_bytes(name, bytes),
-            Self::Reader(reader, path) => {
-                let path = if reader.size(&path).is_some() {
-                    path
-                } else {
-                    paths::as_listed(&reader, &path)
-                };
-                from_bytes(&path, &reader.read_whole(&path, &limits)?)
-            }
+            Self::Reader(reader, path) => from_source(&reader, path),
         }?)
     }
 }

@@ -21,8 +21,8 @@ pub struct ThrongLoadOptions {
     pub root: Text,
     /// The family that a model must be of. A model that comes through a reader needs it named.
     pub family: ThrongFamily,
-    /// VRM: which of a clip file's animations to load. With any but 0, or with a reader, the limits
-    /// and the warnings are those of all its animations together.
+    /// VRM: which of a clip file's animations to load. With any but 0, the limits and the
+    /// warnings are those of all its animations together.
     pub clip_index: u32,
     /// Fail on anything that would be a warning. A Live2D model that was loaded so stays strict
     /// with the clips and expressions that are loaded for it.

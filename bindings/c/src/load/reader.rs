@@ -5,7 +5,7 @@ use std::{
     io::{self, Read},
 };
 
-use throng_core::{Limits, Printable, Source};
+use throng_core::Source;
 
 use crate::boundary::prelude::*;
 
@@ -14,7 +14,8 @@ use crate::boundary::prelude::*;
 /// return.
 ///
 /// Every path that they get is relative, with `/` between its parts and no `.` or `..` among those.
-/// One that leads outside is refused, whether it is the caller's or a reference in a file.
+/// One that leads outside gives `THRONG_STATUS_BAD_FILE`, whether it is the caller's or a reference
+/// in a file.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct ThrongReader {
@@ -69,24 +70,6 @@ impl Reader {
         is_whole
             .then_some(Self(host))
             .ok_or_else(|| Failure::invalid("the reader lacks open or read"))
-    }
-
-    pub(super) fn read_whole(&self, path: &str, limits: &Limits) -> Result<Vec<u8>> {
-        let fail = |status, cause: &dyn std::fmt::Display| {
-            Failure::new(status, format_args!("{}: {cause}", Printable(path)))
-        };
-        let fits = |size: u64| {
-            (size <= limits.file_bytes).then_some(()).ok_or_else(|| {
-                let cause = format_args!("its size is over the limit of {}", limits.file_bytes);
-                fail(ThrongStatus::OVER_LIMIT, &cause)
-            })
-        };
-        fits(self.size(path).unwrap_or(0))?;
-        let mut bytes = Vec::new();
-        self.open(path)
-            .and_then(|file| file.take(limits.file_bytes.saturating_add(1)).read_to_end(&mut bytes))
-            .map_err(|error| fail(ThrongStatus::IO, &error))?;
-        fits(bytes.len() as u64).map(|()| bytes)
     }
 }
 

@@ -74,7 +74,7 @@ fn load(input: Input<'_>, options: &ThrongLoadOptions) -> Result<ThrongModel> {
             match input {
                 Input::Path(path) => <$model>::open_with(path, $options),
                 Input::Bytes(name, bytes) => <$model>::from_bytes(name, bytes, $options),
-                Input::Reader(reader, path) => <$model>::from_source(&reader, &path, $options),
+                Input::Reader(reader, path) => <$model>::from_source(&reader, path, $options),
             }?
         };
     }

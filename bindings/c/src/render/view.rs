@@ -67,7 +67,7 @@ pub struct ThrongView {
     /// Default: off.
     pub debug: ThrongDebugView,
     /// Detail that is smaller than this may be dropped, and with 0 none is. Default: 1/3.
-    pub detail_pixels: f32,
+    pub detail_px: f32,
 }
 options!(ThrongView);
 
@@ -90,7 +90,7 @@ impl Default for ThrongView {
             fog: ThrongFog::default(),
             first_person: ThrongAvatar::default(),
             debug: ThrongDebugView::OFF,
-            detail_pixels: 1.0 / 3.0,
+            detail_px: 1.0 / 3.0,
         }
     }
 }
@@ -132,8 +132,7 @@ impl Viewed<'_> {
     pub(super) fn on(&self, target: throng_vulkan::Target) -> Result<View<'_>> {
         let given = &self.given;
         let mut view = View::new(target, [given.width, given.height], given.camera.into());
-        (view.origin, view.only, view.detail_px) =
-            ([given.x, given.y], self.only, given.detail_pixels);
+        (view.origin, view.only, view.detail_px) = ([given.x, given.y], self.only, given.detail_px);
         (view.lighting.sky, view.lighting.ground) = (given.sky.into(), given.ground.into());
         (view.lighting.lights, view.lighting.fog) = (&self.lights, given.fog.checked()?);
         view.debug = given.debug.checked()?;

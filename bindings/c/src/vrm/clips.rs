@@ -8,7 +8,7 @@ use crate::{
 /// Fades out whatever a layer plays, over that many seconds.
 /// Threads: changes `crowd`, or runs in its control callback.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_vrm_avatar_fade_out(
+pub extern "C" fn throng_vrm_avatar_stop_layer(
     crowd: ThrongCrowd,
     avatar: ThrongAvatar,
     layer: u32,

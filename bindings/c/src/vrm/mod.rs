@@ -12,6 +12,7 @@ mod pose;
 
 mod clips;
 mod face;
-mod physics;
+mod looks;
+mod springs;
 
 mod outputs;

@@ -27,9 +27,12 @@ pub struct ThrongVrmInstance {
     pub time: f64,
     pub is_shown: bool,
     pub is_asleep: bool,
+    /// Whether any of its morph weights is not 0.
+    pub has_morphs: bool,
     /// Any values.
-    pub reserved: [u8; 6],
+    pub reserved: [u8; 5],
 }
+// The core's flags are private, so the C tests check that each is where this says.
 same_layout!(ThrongVrmInstance, Instance, tint, time);
 
 /// The avatars of one VRM model. Each array has `count` rows, and uploads as it is.
@@ -44,7 +47,7 @@ pub struct ThrongVrmBatch {
     /// Skin matrices, from the rest pose to the world. The first of each row is the placement.
     pub palettes: *const ThrongMatrix,
     /// Matrices in a row.
-    pub palette_length: usize,
+    pub palette_len: usize,
     pub morph_weights: *const f32,
     /// Weights in a row.
     pub morph_count: usize,
@@ -73,7 +76,7 @@ pub unsafe extern "C" fn throng_vrm_crowd_get_batches(
             avatars: lend(batch.avatars()),
             instances: lend(batch.instances()),
             palettes: lend(batch.palettes()),
-            palette_length: batch.model().palette_len(),
+            palette_len: batch.model().palette_len(),
             morph_weights: lend(batch.morph_weights()),
             morph_count: batch.model().morph_count(),
             material_values: lend(batch.material_values()),
@@ -96,7 +99,7 @@ fn read<T>(
 pub struct ThrongVrmAvatarInfo {
     pub instance: *const ThrongVrmInstance,
     pub palette: *const ThrongMatrix,
-    pub palette_length: usize,
+    pub palette_len: usize,
     pub morph_weights: *const f32,
     pub morph_count: usize,
     pub material_values: *const ThrongVrmMaterialValues,
@@ -127,7 +130,7 @@ pub extern "C" fn throng_vrm_avatar_get_info(
             Ok(ThrongVrmAvatarInfo {
                 instance: lend(std::slice::from_ref(avatar.instance())),
                 palette: lend(avatar.palette()),
-                palette_length: avatar.palette().len(),
+                palette_len: avatar.palette().len(),
                 morph_weights: lend(avatar.morph_weights()),
                 morph_count: avatar.morph_weights().len(),
                 material_values: lend(avatar.material_values()),
@@ -206,7 +209,7 @@ pub extern "C" fn throng_vrm_avatar_get_local_transform(
 /// Gives the weight with which an expression was applied, after clips and overrides.
 /// Threads: reads `crowd`.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_vrm_avatar_get_expression(
+pub extern "C" fn throng_vrm_avatar_get_expression_weight(
     crowd: ThrongCrowd,
     avatar: ThrongAvatar,
     expression: u32,

@@ -4,7 +4,7 @@ use throng_core::vrm::Transform;
 
 use crate::{
     boundary::{pointers::Frozen, prelude::*},
-    crowd::{ThrongAvatar, ThrongCrowd, control::control_vrm, pairs},
+    crowd::{ThrongAvatar, ThrongCrowd, bulk::set_each, control::control_vrm},
     model::ThrongModel,
 };
 
@@ -84,20 +84,10 @@ pub unsafe extern "C" fn throng_vrm_crowd_set_placements(
     placements: *const ThrongTransform,
     count: usize,
 ) -> ThrongStatus {
-    guard(|| {
-        // SAFETY: the header asks for `count` of each.
-        let (avatars, placements) = unsafe { pairs(avatars, placements, count)? };
-        Ok(crowd.write()?.of.vrm_mut()?.set_placements(avatars, &converted(placements))?)
-    })
-}
-
-/// Sets the linear colour and the alpha that renderers multiply an avatar by.
-/// Threads: changes `crowd`, or runs in its control callback.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_vrm_avatar_set_tint(
-    crowd: ThrongCrowd,
-    avatar: ThrongAvatar,
-    tint: ThrongRgba,
-) -> ThrongStatus {
-    control_vrm(crowd, avatar, |avatar, _| Ok(avatar.set_tint(tint.into())?))
+    // SAFETY: the header asks for `count` of each.
+    unsafe {
+        set_each(crowd, avatars, placements, count, |crowd, avatars, placements| {
+            Ok(crowd.of.vrm_mut()?.set_placements(avatars, crowd.scratch.convert(placements)?)?)
+        })
+    }
 }

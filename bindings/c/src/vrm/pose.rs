@@ -5,7 +5,7 @@ use throng_core::vrm::{Bone, HumanoidPose, Limb, Reach};
 use super::bones::{THRONG_BONE_COUNT, ThrongBone};
 use crate::{
     boundary::{pointers::Frozen, prelude::*},
-    crowd::{ThrongAvatar, ThrongCrowd, control::control_vrm, pairs},
+    crowd::{ThrongAvatar, ThrongCrowd, bulk::set_each, control::control_vrm},
 };
 
 /// A pose that fits every model: each bone's turn from the T-pose, in the model's axes.
@@ -80,11 +80,12 @@ pub unsafe extern "C" fn throng_vrm_crowd_set_poses(
     poses: *const ThrongVrmPose,
     count: usize,
 ) -> ThrongStatus {
-    guard(|| {
-        // SAFETY: the header asks for `count` of each.
-        let (avatars, poses) = unsafe { pairs(avatars, poses, count)? };
-        Ok(crowd.write()?.of.vrm_mut()?.set_poses(avatars, &converted(poses))?)
-    })
+    // SAFETY: the header asks for `count` of each.
+    unsafe {
+        set_each(crowd, avatars, poses, count, |crowd, avatars, poses| {
+            Ok(crowd.of.vrm_mut()?.set_poses(avatars, crowd.scratch.convert(poses)?)?)
+        })
+    }
 }
 
 /// Returns what was set for bones and nodes to rest.
@@ -231,13 +232,11 @@ pub unsafe extern "C" fn throng_vrm_crowd_set_reaches(
     reaches: *const ThrongVrmReach,
     count: usize,
 ) -> ThrongStatus {
-    guard(|| {
-        // SAFETY: the header asks for `count` of each.
-        let (avatars, reaches) = unsafe { pairs(avatars, reaches, count)? };
-        Ok(crowd.write()?.of.vrm_mut()?.set_reaches(
-            avatars,
-            limb.checked()?,
-            &converted(reaches),
-        )?)
-    })
+    // SAFETY: the header asks for `count` of each.
+    unsafe {
+        set_each(crowd, avatars, reaches, count, |crowd, avatars, reaches| {
+            let reaches = crowd.scratch.convert(reaches)?;
+            Ok(crowd.of.vrm_mut()?.set_reaches(avatars, limb.checked()?, reaches)?)
+        })
+    }
 }

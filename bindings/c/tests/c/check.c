@@ -107,7 +107,7 @@ uint64_t fingerprint(ThrongCrowd crowd) {
     if (is_vrm(crowd)) {
         OK(throng_vrm_crowd_get_batches(crowd, SIZED(vrm), 1, &count));
         CHECK(count == 1);
-        return hash(vrm.palettes, vrm.count * vrm.palette_length * sizeof *vrm.palettes);
+        return hash(vrm.palettes, vrm.count * vrm.palette_len * sizeof *vrm.palettes);
     }
     OK(throng_live2d_crowd_get_batches(crowd, SIZED(live2d), 1, &count));
     CHECK(count == 1);
@@ -140,7 +140,7 @@ int main(int argc, char **argv) {
     note_call("throng_last_error");
     note_call("throng_object_count");
     OK(throng_model_open("avatar.vrm", NULL, &vrm_model));
-    OK(throng_model_open("live2d", NULL, &live2d_model));
+    OK(throng_model_open("cubism3", NULL, &live2d_model));
     OK(throng_clip_open("walk.vrma", (ThrongModel){0}, NULL, &walk));
 
     // Two suites take too long under valgrind.
@@ -156,6 +156,9 @@ int main(int argc, char **argv) {
     RUN(test_vrm);
     RUN(test_live2d);
     RUN(test_constants);
+#ifdef __SANITIZE_ADDRESS__
+    RUN(test_allocations);
+#endif
     RUN(test_sweep);
     if (runs_all) RUN(test_drawing);
 

@@ -28,7 +28,7 @@ void check_status(ThrongStatus found, ThrongStatus expected, const char *call, c
 // Puts a function on the list of those that have been called with success.
 void note_call(const char *call);
 
-// The samples, loaded once.
+// The mannequins, loaded once.
 extern ThrongModel vrm_model, live2d_model;
 extern ThrongClip walk;
 
@@ -50,7 +50,7 @@ uint32_t count_of(ThrongModel model, ThrongList list);
 ThrongAvatarInfo info_of(ThrongCrowd crowd, ThrongAvatar avatar);
 // A hash of all palettes or all vertices.
 uint64_t fingerprint(ThrongCrowd crowd);
-// The middle of a drawable, for an avatar of the Live2D sample.
+// The middle of a drawable, for an avatar of the Live2D mannequin.
 ThrongVec2 middle_of(Solo it, uint32_t drawable);
 // Passes each to all the functions that take one.
 void sweep_stale_renderers(ThrongRenderer renderer, ThrongHeadless headless);
@@ -67,5 +67,6 @@ void test_busy_crowds(void);
 void test_vrm(void);
 void test_live2d(void);
 void test_constants(void);
+void test_allocations(void);
 void test_sweep(void);
 void test_drawing(void);

@@ -18,7 +18,7 @@ void test_constants(void) {
     FAILS(INVALID_ARGUMENT,
           throng_vrm_avatar_set_gaze(IT, (ThrongVrmGaze){.kind = THRONG_GAZE_KIND_OFF + 1}));
     FAILS(INVALID_ARGUMENT, throng_vrm_avatar_set_material_color(IT, 0, 6, (ThrongRgba){0}));
-    FAILS(INVALID_ARGUMENT, throng_vrm_avatar_fade_out(IT, 256, 0));
+    FAILS(INVALID_ARGUMENT, throng_vrm_avatar_stop_layer(IT, 256, 0));
     FAILS(INVALID_ARGUMENT,
           throng_vrm_crowd_set_colliders(it.crowd, &(ThrongVrmCollider){.shape = 3}, 1));
     FAILS(INVALID_ARGUMENT,

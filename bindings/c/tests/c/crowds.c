@@ -14,7 +14,7 @@ static void joining_and_leaving(ThrongModel model, Solo it) {
     OK(throng_avatar_set_user_data(it.crowd, second, UINT64_MAX));
     CHECK(state_of(it.crowd).avatar_count == 2 && info_of(it.crowd, second).row == 1);
     OK(throng_crowd_despawn(IT));
-    OK(throng_crowd_shrink(it.crowd));
+    OK(throng_crowd_shrink_to_fit(it.crowd));
     OK(throng_crowd_contains(IT, &contains));
     CHECK(!contains && info_of(it.crowd, second).row == 0 &&
           info_of(it.crowd, second).user_data == UINT64_MAX);
@@ -42,6 +42,7 @@ static void a_clip_finishes_once(ThrongModel model, Solo it) {
     advance(it.crowd, 13);
     OK(throng_avatar_get_playback(IT, 0, SIZED(playback)));
     CHECK(started && playback.is_playing && fabsf(playback.time - 0.21f) < 0.02f);
+    CHECK(playback.clip.id == clip_for(model).id);
 
     int finishes = 0;
     for (int frame = 0; frame < 60; frame++) {
@@ -61,6 +62,27 @@ static void a_clip_finishes_once(ThrongModel model, Solo it) {
     OK(throng_avatar_stop(IT));
     OK(throng_avatar_get_playback(IT, 0, SIZED(playback)));
     CHECK(!playback.is_playing);
+}
+
+static void a_lap_is_no_finish_and_a_clip_outlives_its_handle(ThrongModel model, Solo it) {
+    ThrongClip clip;
+    ThrongPlayback playback;
+    ThrongEvents drained;
+    const char *path = model.id == vrm_model.id ? "walk.vrma" : "cubism3/Wave.motion3.json";
+    OK(throng_clip_open(path, model, NULL, &clip));
+    loop(IT, clip);
+    advance(it.crowd, 150);
+    OK(throng_crowd_drain_events(it.crowd, &drained));
+    int laps = 0;
+    for (size_t n = 0; n < drained.count; n++) {
+        CHECK(drained.events[n].kind != THRONG_EVENT_KIND_FINISHED);
+        laps += drained.events[n].kind == THRONG_EVENT_KIND_LOOPED;
+    }
+    OK(throng_avatar_get_playback(IT, 0, SIZED(playback)));
+    CHECK(laps == 1 && playback.clip.id == clip.id);
+    OK(throng_clip_destroy(clip));
+    OK(throng_avatar_get_playback(IT, 0, SIZED(playback)));
+    CHECK(playback.is_playing && playback.clip.id == 0);
 }
 
 static void detail_follows_importance(ThrongModel model, Solo it) {
@@ -130,7 +152,7 @@ static void a_snapshot_replays_in_another_crowd(ThrongModel model, Solo it) {
 static float mouth(ThrongModel model, Solo it, bool eyes_instead) {
     if (model.id == vrm_model.id) {
         float weight;
-        OK(throng_vrm_avatar_get_expression(
+        OK(throng_vrm_avatar_get_expression_weight(
             IT, find(model, THRONG_LIST_EXPRESSIONS, eyes_instead ? "blink" : "aa"), &weight));
         return weight;
     }
@@ -160,10 +182,10 @@ static void speech_and_blinking(ThrongModel model, Solo it) {
     OK(throng_avatar_speak(IT, audio, 3));
     OK(throng_audio_destroy(audio));
     advance(it.crowd, 6);
-    CHECK(mouth(model, it, false) > 0.3f);
+    CHECK(mouth(model, it, false) > 0.3f && info_of(IT).is_speaking);
     OK(throng_avatar_stop_speaking(IT));
     advance(it.crowd, 1);
-    CHECK(mouth(model, it, false) == 0);
+    CHECK(mouth(model, it, false) == 0 && !info_of(IT).is_speaking);
 
     int first = first_blink(model, true, 1);
     CHECK(first < 300 && first != first_blink(model, true, 2) &&
@@ -210,9 +232,15 @@ static void the_instruction_set_is_chosen(ThrongModel model, Solo it) {
 
 void test_crowds(void) {
     void (*const tests[])(ThrongModel, Solo) = {
-        joining_and_leaving,           a_bulk_call_does_all_or_nothing,     a_clip_finishes_once,
-        detail_follows_importance,     a_snapshot_replays_in_another_crowd, speech_and_blinking,
-        physics_runs_apart_and_resets, the_instruction_set_is_chosen,
+        joining_and_leaving,
+        a_bulk_call_does_all_or_nothing,
+        a_clip_finishes_once,
+        a_lap_is_no_finish_and_a_clip_outlives_its_handle,
+        detail_follows_importance,
+        a_snapshot_replays_in_another_crowd,
+        speech_and_blinking,
+        physics_runs_apart_and_resets,
+        the_instruction_set_is_chosen,
     };
     for (size_t n = 0; n < 2 * LENGTH(tests); n++) {
         ThrongModel model = n % 2 ? live2d_model : vrm_model;

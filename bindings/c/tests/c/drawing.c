@@ -171,7 +171,7 @@ static uint64_t headless_bytes(ThrongHeadless headless) {
 static void so_does_a_headless_one(ThrongHeadless headless, ThrongView view) {
     uint64_t before = headless_bytes(headless);
     ThrongClip clip;
-    Solo it = orphan("live2d", "live2d/Wave.motion3.json", &clip);
+    Solo it = orphan("cubism3", "cubism3/Wave.motion3.json", &clip);
     OK(throng_headless_draw(headless, (ThrongRgba){0}, &(ThrongContent){.crowd = it.crowd}, 1,
                             &view, 1));
     CHECK(headless_bytes(headless) > before);

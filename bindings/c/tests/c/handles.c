@@ -41,7 +41,7 @@ static void things_keep_to_their_own(void) {
     FAILS(WRONG_FAMILY, throng_crowd_reserve(it.crowd, live2d_model, 1));
 
     ThrongModel twin;
-    OK(throng_model_open("live2d", NULL, &twin));
+    OK(throng_model_open("cubism3", NULL, &twin));
     FAILS(INVALID_HANDLE, throng_avatar_play(flat.crowd, flat.avatar, clip_for(twin), NULL, NULL));
     OK(throng_model_destroy(twin));
 
@@ -56,7 +56,7 @@ static void things_keep_to_their_own(void) {
 
 static void avatars_outlive_their_model(void) {
     ThrongModel model;
-    OK(throng_model_open("live2d", NULL, &model));
+    OK(throng_model_open("cubism3", NULL, &model));
     Solo it = solo(model);
     ThrongClip own = clip_for(model);
     uint32_t cheek = find(model, THRONG_LIST_PARAMETERS, "ParamCheek");

@@ -18,9 +18,11 @@ static void parameters(Solo it) {
     OK(throng_live2d_avatar_add_parameter(IT, cheek, 0.25f));
     NEAR(after(it, 1).parameters[cheek], 0.5);
     OK(throng_live2d_avatar_hold_parameter(IT, cheek, 0.9f));
-    OK(throng_live2d_crowd_set_parameters(it.crowd, &it.avatar, cheek, &(float){0.1f}, 1));
+    OK(throng_live2d_crowd_set_parameters(it.crowd, &it.avatar, &(ThrongIndexedValue){cheek, 0.1f},
+                                          1));
     NEAR(after(it, 1).parameters[cheek], 0.9);
-    OK(throng_live2d_crowd_hold_parameters(it.crowd, &it.avatar, cheek, &(float){0.8f}, 1));
+    OK(throng_live2d_crowd_hold_parameters(it.crowd, &it.avatar, &(ThrongIndexedValue){cheek, 0.8f},
+                                           1));
     NEAR(after(it, 1).parameters[cheek], 0.8);
     OK(throng_live2d_avatar_release_parameter(IT, cheek));
     NEAR(after(it, 1).parameters[cheek], 0.1);
@@ -45,6 +47,21 @@ static void parameters(Solo it) {
     free(values);
 }
 
+static void parameters_of_several_models(Solo it) {
+    ThrongModel old;
+    OK(throng_model_open("cubism2", NULL, &old));
+    Solo other = {it.crowd, spawn(it.crowd, old, 1)};
+    const ThrongAvatar both[] = {it.avatar, other.avatar};
+    ThrongIndexedValue values[] = {{PARAMETER("ParamCheek"), 0.25f}, {999, 0.75f}};
+    FAILS(NOT_FOUND, throng_live2d_crowd_set_parameters(it.crowd, both, values, 2));
+    NEAR(after(it, 1).parameters[values[0].index], 0);
+    values[1].index = find(old, THRONG_LIST_PARAMETERS, "PARAM_MOUTH_FORM");
+    OK(throng_live2d_crowd_set_parameters(it.crowd, both, values, 2));
+    NEAR(after(it, 1).parameters[values[0].index], 0.25);
+    NEAR(after(other, 0).parameters[values[1].index], 0.75);
+    OK(throng_model_destroy(old));
+}
+
 static void pose_groups(Solo it) {
     uint32_t bow = PARAMETER("PartBow"), flower = PARAMETER("PartFlower");
     CHECK(flower >= count_of(live2d_model, THRONG_LIST_PARAMETERS));
@@ -52,7 +69,7 @@ static void pose_groups(Solo it) {
     OK(throng_live2d_avatar_set_parameter(IT, bow, 0, 1));
     OK(throng_live2d_avatar_set_parameter(IT, flower, 1, 1));
     NEAR(after(it, 60).part_opacities[PART("PartFlower")], 1);
-    OK(throng_live2d_avatar_reset_pose_groups(IT));
+    OK(throng_live2d_avatar_reset_pose(IT));
     NEAR(after(it, 0).part_opacities[PART("PartFlower")], 0);
 }
 
@@ -62,7 +79,7 @@ static void clips_and_events(Solo it) {
     ThrongPlayback playback;
     ThrongEvents drained;
     bool started = true;
-    OK(throng_clip_open("live2d/Wave.motion3.json", live2d_model, NULL, &added));
+    OK(throng_clip_open("cubism3/Wave.motion3.json", live2d_model, NULL, &added));
     OK(throng_play_options_init(SIZED(options)));
     options.priority = THRONG_PRIORITY_NORMAL;
     OK(throng_avatar_play(IT, added, &options, NULL));
@@ -85,7 +102,7 @@ static void clips_and_events(Solo it) {
     }
     OK(throng_avatar_get_playback(IT, 0, SIZED(playback)));
     CHECK(drawn.id == clip_for(live2d_model).id && playback.clip.id == drawn.id);
-    OK(throng_live2d_avatar_fade_out(IT));
+    OK(throng_live2d_avatar_fade_out_motions(IT));
     advance(it.crowd, 60);
     OK(throng_avatar_get_playback(IT, 0, SIZED(playback)));
     CHECK(!playback.is_playing);
@@ -95,13 +112,13 @@ static void clips_and_events(Solo it) {
 static void expressions(Solo unused) {
     (void)unused;
     ThrongModel model;
-    OK(throng_model_open("live2d", NULL, &model));
+    OK(throng_model_open("cubism3", NULL, &model));
     Solo it = solo(model);
     uint32_t cheek = PARAMETER("ParamCheek"), form = PARAMETER("ParamMouthForm"), shy, blush, drawn;
     uint32_t smile = find(model, THRONG_LIST_EXPRESSIONS, "smile"),
              listed = count_of(model, THRONG_LIST_EXPRESSIONS);
     const char file[] = "{\"Parameters\": [{\"Id\": \"ParamCheek\", \"Value\": 0.5}]}";
-    OK(throng_live2d_model_open_expression(model, "live2d/shy.exp3.json", NULL, &shy));
+    OK(throng_live2d_model_open_expression(model, "cubism3/shy.exp3.json", NULL, &shy));
     OK(throng_live2d_model_expression_from_bytes(model, "blush", file, strlen(file), NULL, &blush));
     CHECK(shy == listed && find(model, THRONG_LIST_EXPRESSIONS, "blush") == blush);
 
@@ -114,8 +131,12 @@ static void expressions(Solo unused) {
     OK(throng_live2d_avatar_remove_expression(IT, blush));
     NEAR(after(it, 90).parameters[cheek], 0);
     NEAR(after(it, 0).parameters[form], 1);
-    OK(throng_avatar_clear_expressions(IT));
-    CHECK(after(it, 1).expression == THRONG_NONE);
+    OK(throng_live2d_avatar_stack_expression(IT, blush));
+    OK(throng_live2d_avatar_unset_expression(IT));
+    NEAR(after(it, 90).parameters[cheek], 0.5);
+    CHECK(after(it, 0).expression == THRONG_NONE);
+    OK(throng_avatar_reset_expressions(IT));
+    NEAR(after(it, 1).parameters[cheek], 0);
     OK(throng_live2d_avatar_set_random_expression(IT, THRONG_AUTO, &drawn));
     CHECK(drawn < listed && after(it, 1).expression == drawn);
     OK(throng_crowd_destroy(it.crowd));
@@ -173,7 +194,7 @@ ThrongVec2 middle_of(Solo it, uint32_t index) {
 
 static void clicks(Solo it) {
     ThrongLive2dPlacement placement;
-    OK(throng_live2d_placement_fit((ThrongBox2){{-1, -1}, {1, 1}}, (ThrongBox2){{8, 0}, {12, 6}},
+    OK(throng_live2d_placement_fitting((ThrongBox2){{-1, -1}, {1, 1}}, (ThrongBox2){{8, 0}, {12, 6}},
                                    &placement));
     CHECK(placement.translation.x == 10 && placement.translation.y == 3 && placement.scale.x == 2);
     OK(throng_live2d_avatar_set_placement(IT, &placement));
@@ -182,8 +203,8 @@ static void clicks(Solo it) {
     ThrongAvatar picked;
     uint32_t hits[8];
     size_t count;
-    FAILS(NOT_FOUND, throng_live2d_crowd_pick(it.crowd, (ThrongVec2){0, 0}, &picked));
-    OK(throng_live2d_crowd_pick(it.crowd, point, &picked));
+    FAILS(NOT_FOUND, throng_live2d_crowd_avatar_at(it.crowd, (ThrongVec2){0, 0}, &picked));
+    OK(throng_live2d_crowd_avatar_at(it.crowd, point, &picked));
     CHECK(SAME(picked, it.avatar));
     OK(throng_live2d_avatar_hit(IT, point, THRONG_LIST_HIT_AREAS, hits, LENGTH(hits), &count));
     CHECK(count == 1 && hits[0] == find(live2d_model, THRONG_LIST_HIT_AREAS, "Body"));
@@ -207,8 +228,9 @@ static void clicks(Solo it) {
 }
 
 void test_live2d(void) {
-    void (*const tests[])(Solo) = {
-        parameters, pose_groups, clips_and_events, expressions, gaze_mouth_and_wind, looks, clicks};
+    void (*const tests[])(Solo) = {parameters,  parameters_of_several_models, pose_groups,
+                                   expressions, clips_and_events,             gaze_mouth_and_wind,
+                                   looks,       clicks};
     for (size_t n = 0; n < LENGTH(tests); n++) {
         Solo it = solo(live2d_model);
         tests[n](it);

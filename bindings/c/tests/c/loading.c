@@ -54,7 +54,7 @@ static const char *shelf_list(void *context, const char *folder, size_t index) {
 }
 
 static void through_a_reader(void) {
-    Shelf shelf = {.folder = "live2d"};
+    Shelf shelf = {.folder = "cubism3"};
     ThrongReader reader;
     ThrongLoadOptions options;
     ThrongModel model;
@@ -119,15 +119,15 @@ static void a_reader_gets_only_plain_paths(void) {
     const char *outside[] = {"../x", "a/../../x", "..\\x", ".. /x", "/x", "\\x", "C:x", "a/../C:x"};
     for (size_t n = 0; n < LENGTH(outside); n++) {
         const char *path = outside[n];
-        FAILS(OUTSIDE_ROOT, throng_audio_open(path, &options, &audio));
-        FAILS(OUTSIDE_ROOT, throng_clip_open(path, live2d_model, &options, &clip));
-        FAILS(OUTSIDE_ROOT, throng_clip_open(path, vrm_model, &options, &clip));
-        FAILS(OUTSIDE_ROOT, throng_model_open(path, &options, &model));
-        FAILS(OUTSIDE_ROOT,
-              throng_live2d_model_open_expression(live2d_model, path, &options, &index));
+        FAILS(BAD_FILE, throng_audio_open(path, &options, &audio));
+        FAILS(BAD_FILE, throng_clip_open(path, live2d_model, &options, &clip));
+        FAILS(BAD_FILE, throng_clip_open(path, vrm_model, &options, &clip));
+        FAILS(BAD_FILE, throng_model_open(path, &options, &model));
+        FAILS(BAD_FILE, throng_live2d_model_open_expression(live2d_model, path, &options, &index));
+        SAYS("leads outside");
     }
-    OK(throng_audio_open("./live2d/../VOICE.wav", &options, &audio));
-    OK(throng_clip_open("Live2D\\wave.motion3.json", live2d_model, &options, &clip));
+    OK(throng_audio_open("./cubism3/../VOICE.wav", &options, &audio));
+    OK(throng_clip_open("Cubism3\\wave.motion3.json", live2d_model, &options, &clip));
     OK(throng_audio_destroy(audio));
     OK(throng_clip_destroy(clip));
 }
@@ -176,7 +176,7 @@ static void strict_holds_for_what_is_added_to_a_model(void) {
     ThrongClip clip;
     uint32_t index;
     const char *warnings;
-    OK(throng_model_open("live2d", NULL, &model));
+    OK(throng_model_open("cubism3", NULL, &model));
     uint32_t listed = count_of(model, THRONG_LIST_EXPRESSIONS);
     FAILS(BAD_FILE, throng_clip_from_bytes("nod", motion, strlen(motion), model, &strict, &clip));
     SAYS("nod: Curves[0]");
@@ -186,14 +186,14 @@ static void strict_holds_for_what_is_added_to_a_model(void) {
     OK(throng_live2d_model_expression_from_bytes(model, "grin", face, strlen(face), NULL, &index));
     OK(throng_live2d_model_get_expression_warnings(model, index, &warnings));
     CHECK(index == listed && strstr(warnings, "grin"));
-    OK(throng_live2d_model_open_expression(model, "live2d/shy.exp3.json", &strict, &index));
+    OK(throng_live2d_model_open_expression(model, "cubism3/shy.exp3.json", &strict, &index));
     OK(throng_clip_destroy(clip));
     OK(throng_model_destroy(model));
 }
 
 static void from_bytes(void) {
     const char *paths[] = {"avatar.vrm", "live2d.zip"},
-               *clips[] = {"walk.vrma", "live2d/Wave.motion3.json"};
+               *clips[] = {"walk.vrma", "cubism3/Wave.motion3.json"};
     for (uint32_t n = 0; n < LENGTH(paths); n++) {
         size_t count;
         ThrongModel model;
@@ -242,11 +242,14 @@ static void limits_and_roots(void) {
     free(bytes);
 
     options.root = "cubism2";
-    FAILS(OUTSIDE_ROOT, throng_model_open("live2d", &options, &model));
+    FAILS(OUTSIDE_ROOT, throng_model_open("cubism3", &options, &model));
     FAILS(OUTSIDE_ROOT,
-          throng_clip_open("live2d/Wave.motion3.json", live2d_model, &options, &clip));
+          throng_clip_open("cubism3/Wave.motion3.json", live2d_model, &options, &clip));
+    OK(throng_model_open("cubism2", &options, &model));
+    FAILS(OUTSIDE_ROOT, throng_clip_open("cubism3/Wave.motion3.json", model, NULL, &clip));
+    OK(throng_model_destroy(model));
     options.unconfined = true;
-    OK(throng_model_open("live2d", &options, &model));
+    OK(throng_model_open("cubism3", &options, &model));
     OK(throng_model_destroy(model));
 }
 

@@ -61,7 +61,7 @@ static void idle(void *context, ThrongCrowd crowd, ThrongAvatar avatar, uint64_t
             ThrongTransform *: ALL(ThrongTransform, {{.x = it->number}, {0, 0, 0, 1}, {1, 1, 1}}), \
             ThrongLive2dPlacement *: ALL(ThrongLive2dPlacement,                                    \
                                          {{.x = it->number}, {1, 1}, 0, 0, false}),                \
-            ThrongWeight *: ALL(ThrongWeight, {it->index, it->number}),                            \
+            ThrongIndexedValue *: ALL(ThrongIndexedValue, {it->index, it->number}),                \
             uint32_t *: ALL(uint32_t, it->index),                                                  \
             float *: ALL(float, it->number),                                                       \
             default: zeros))
@@ -149,8 +149,8 @@ static ThrongPin pin_anywhere(void) {
 
 static Given create(bool is_vrm) {
     Given it = {.count = 1, .number = 0.5f, .pin = pin_anywhere()};
-    OK(throng_model_open(is_vrm ? "avatar.vrm" : "live2d", NULL, &it.model));
-    OK(throng_clip_open(is_vrm ? "walk.vrma" : "live2d/Wave.motion3.json", it.model, NULL,
+    OK(throng_model_open(is_vrm ? "avatar.vrm" : "cubism3", NULL, &it.model));
+    OK(throng_clip_open(is_vrm ? "walk.vrma" : "cubism3/Wave.motion3.json", it.model, NULL,
                         &it.clip));
     OK(throng_audio_open("voice.wav", NULL, &it.audio));
     it.crowd = crowd_for(it.model, NULL);

@@ -39,7 +39,8 @@ static void placement(Solo it) {
     ThrongVrmAvatarInfo rows = rows_of(it);
     CHECK(rows.palette[0].rows[2][3] == 3 && rows.placement.translation.y == 2 &&
           rows.instance->tint[3] == 0.4f);
-    CHECK(rows.instance->is_shown && !rows.instance->is_asleep);
+    OK(throng_vrm_crowd_set_tints(it.crowd, &it.avatar, &(ThrongRgba){1, 0.5f, 1, 1}, 1));
+    CHECK(rows_of(it).instance->tint[1] == 0.5f);
     OK(throng_vrm_avatar_get_windings(IT, clockwise, LENGTH(clockwise), &count));
     CHECK(count == count_of(vrm_model, THRONG_LIST_MESH_PARTS) && !clockwise[0]);
 
@@ -52,11 +53,23 @@ static void placement(Solo it) {
     OK(throng_vrm_avatar_get_skin_matrices(IT, 0, skin, LENGTH(skin), &count));
     CHECK(count > THRONG_BONE_COUNT / 2);
     NEAR(skin[1].rows[0][0], -1);
+}
 
+// The header spells out bytes that the core keeps private, so each is switched by itself.
+static void the_flags_of_an_instance(Solo it) {
     OK(throng_crowd_enable_detail(it.crowd, NULL));
-    OK(throng_avatar_set_importance(IT, 0));
-    rows = rows_of(it);
-    CHECK(rows.instance->is_shown && rows.instance->is_asleep);
+    for (int flags = 0; flags < 8; flags++) {
+        bool is_shown = flags & 1, is_asleep = flags & 2, has_morphs = flags & 4;
+        OK(throng_avatar_set_visible(IT, is_shown));
+        OK(throng_vrm_avatar_set_morph(IT, 0, has_morphs));
+        OK(throng_avatar_set_importance(IT, INFINITY));
+        advance(it.crowd, 2);
+        OK(throng_avatar_set_importance(IT, is_asleep ? 0 : INFINITY));
+        const ThrongVrmInstance *instance = rows_of(it).instance;
+        CHECK(instance->is_shown == is_shown && instance->is_asleep == is_asleep);
+        CHECK(instance->has_morphs == has_morphs);
+        CHECK(info_of(IT).is_visible == (is_shown && !is_asleep));
+    }
 }
 
 static void bones(Solo it) {
@@ -151,7 +164,7 @@ static void layers(Solo it) {
     OK(throng_crowd_drain_events(it.crowd, &drained));
     CHECK(drained.count == 1 && drained.events[0].layer == 7 &&
           drained.events[0].kind == THRONG_EVENT_KIND_LOOPED);
-    OK(throng_vrm_avatar_fade_out(IT, 7, 0.1f));
+    OK(throng_vrm_avatar_stop_layer(IT, 7, 0.1f));
     advance(it.crowd, 10);
     NEAR(pose_of(it).rotations[THRONG_BONE_LEFT_UPPER_ARM].w, 1);
 }
@@ -164,13 +177,13 @@ static void face(Solo it) {
     NEAR(rows_of(it).morph_weights[smile], 0.5);
     const ThrongAvatar twice[] = {it.avatar, it.avatar};
     FAILS(NOT_FOUND, throng_vrm_crowd_set_expressions(it.crowd, twice,
-                                                      (ThrongWeight[]){{happy, 1}, {999, 1}}, 2));
-    OK(throng_vrm_crowd_set_morphs(it.crowd, twice, (ThrongWeight[]){{smile, 0.1f}, {aa, 0.2f}},
+                                                      (ThrongIndexedValue[]){{happy, 1}, {999, 1}}, 2));
+    OK(throng_vrm_crowd_set_morphs(it.crowd, twice, (ThrongIndexedValue[]){{smile, 0.1f}, {aa, 0.2f}},
                                    2));
     NEAR(rows_of(it).morph_weights[smile], 0.6);
-    OK(throng_vrm_crowd_set_expressions(it.crowd, twice, &(ThrongWeight){happy, 0.25f}, 1));
+    OK(throng_vrm_crowd_set_expressions(it.crowd, twice, &(ThrongIndexedValue){happy, 0.25f}, 1));
     NEAR(rows_of(it).morph_weights[smile], 0.35);
-    OK(throng_avatar_clear_expressions(IT));
+    OK(throng_avatar_reset_expressions(IT));
     NEAR(rows_of(it).morph_weights[smile], 0.1);
 
     OK(throng_vrm_avatar_set_gaze(IT, (ThrongVrmGaze){THRONG_GAZE_KIND_ANGLES, {30, 10, 0}}));
@@ -192,36 +205,36 @@ static float settled(Solo it) {
     return -matrix.rows[0][1];
 }
 
-static void physics(Solo it) {
+static void springs(Solo it) {
     float calm = settled(it);
     OK(throng_vrm_crowd_set_wind(it.crowd, (ThrongVec3){-0.5f, 0, 0}));
     float blown = settled(it);
     CHECK(blown < calm - 0.05f);
 
-    ThrongVrmSpring spring, stiff;
-    OK(throng_vrm_avatar_get_spring(IT, 0, &spring));
+    ThrongVrmSpringSettings spring, stiff;
+    OK(throng_vrm_avatar_get_spring_settings(IT, 0, &spring));
     stiff = spring;
     stiff.stiffness *= 100;
-    OK(throng_vrm_avatar_set_spring(IT, 0, &stiff));
+    OK(throng_vrm_avatar_set_spring_settings(IT, 0, &stiff));
     CHECK(settled(it) > blown + 0.03f);
-    OK(throng_vrm_avatar_clear_springs(IT));
-    OK(throng_vrm_avatar_get_spring(IT, 0, &stiff));
+    OK(throng_vrm_avatar_reset_spring_settings(IT));
+    OK(throng_vrm_avatar_get_spring_settings(IT, 0, &stiff));
     CHECK(SAME(stiff, spring));
 
     ThrongVrmCollider wall = {.shape = THRONG_SHAPE_PLANE, .a = {5, 0, 0}, .b = {1, 0, 0}};
     OK(throng_vrm_crowd_set_colliders(it.crowd, &wall, 1));
     CHECK(settled(it) > calm + 0.05f);
 
-    ThrongVrmPhysicsOptions options;
-    OK(throng_vrm_physics_options_init(SIZED(options)));
+    ThrongVrmSpringOptions options;
+    OK(throng_vrm_spring_options_init(SIZED(options)));
     options.disabled = true;
-    OK(throng_vrm_avatar_set_physics(IT, &options));
+    OK(throng_vrm_avatar_set_spring_options(IT, &options));
     NEAR(settled(it), 0);
 }
 
 void test_vrm(void) {
     void (*const tests[])(Solo) = {placement, bones, reaching, a_derived_model_has_more_to_set,
-                                   layers,    face,  physics};
+                                   layers,    face,  springs,  the_flags_of_an_instance};
     for (size_t n = 0; n < LENGTH(tests); n++) {
         Solo it = solo(vrm_model);
         tests[n](it);

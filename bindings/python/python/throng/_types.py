@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Bytes: TypeAlias = bytes | bytearray | memoryview
-Source: TypeAlias = Mapping[str, Bytes] | Callable[[str], Bytes | IO[bytes]] | StrPath
+Source: TypeAlias = Mapping[str, Bytes] | Callable[[str], Bytes | IO[bytes]] | StrPath | Bytes
 Key: TypeAlias = str | int | np.integer[Any]
 Vector: TypeAlias = Sequence[float] | NDArray[Any]
 

@@ -44,10 +44,10 @@ __all__ = [
     "check_moc",
 ]
 
-EventKind: TypeAlias = Literal["started", "finished", "user"]
+EventKind: TypeAlias = Literal["started", "looped", "finished", "user"]
 Priority: TypeAlias = Literal["idle", "normal", "force"]
 Stage: TypeAlias = Literal[
-    "motion", "blink", "expression", "look_at", "breath", "hold", "physics", "pose", "lip_sync", "deform"
+    "motion", "blink", "expression", "gaze", "breath", "hold", "physics", "pose", "lip_sync", "deform"
 ]
 Tint: TypeAlias = Literal["multiply", "screen"]
 
@@ -90,12 +90,12 @@ class Bounds:
 
 @dataclass(frozen=True)
 class Placement:
-    """Takes a model to the scene: mirror, scale, rotate, then move to `position`.
+    """Takes a model to the scene: mirror, scale, rotate, then move by `translation`.
 
     `rotation` is counter-clockwise, in radians. A greater `depth` is in front.
     """
 
-    position: Vector = (0.0, 0.0)
+    translation: Vector = (0.0, 0.0)
     _: KW_ONLY
     rotation: float = 0.0
     scale: float | Vector = (1.0, 1.0)
@@ -108,8 +108,8 @@ class Placement:
         if not all(side > 0 for side in content.size):
             raise InvalidValueError("the content has no area")
         scale = min(room / side for room, side in zip(frame.size, content.size, strict=True))
-        position = tuple(to - scale * at for to, at in zip(frame.center, content.center, strict=True))
-        return cls(position, scale=(scale, scale))
+        translation = tuple(to - scale * at for to, at in zip(frame.center, content.center, strict=True))
+        return cls(translation, scale=(scale, scale))
 
 
 @dataclass(frozen=True)
@@ -224,7 +224,8 @@ class Event:
     """Something that happened to a motion.
 
     `started`: this update was the first to apply it, so this is the moment to play its sound.
-    `finished`: it reached its end, or that of a lap. One that is stopped or replaced never does.
+    `looped`: it loops, and has started another lap.
+    `finished`: it does not loop, and has reached its own end. One that is stopped never does.
     `user`: it passed a user event of its file, with that `text`.
     """
 

@@ -1,11 +1,15 @@
 """Sample avatars, which the library generates as real files.
 
-`avatar.vrm`           A VRM 1.0 figure with springs, a gaze, and the expressions `blink`, `aa` and `happy`
-`walk.vrma`            A walk on the spot that loops
-`cubism3/model.json`   A Live2D figure with the motions `Idle` and `Wave`, the expressions `smile` and
-                       `shy`, physics, a pose and hit areas
+`avatar.vrm`           A VRM 1.0 figure with springs, a gaze, and expressions such as `blink`, `aa` and `happy`
+`idle.vrma`            Standing about
+`walk.vrma`            A walk on the spot, at a pace of `WALK_SPEED` metres a second
+`wave.vrma`            A greeting
+`cubism3/model.json`   A Live2D figure with motions such as `Idle` and `Wave`, expressions such as `smile`
+                       and `shy`, physics, a pose and hit areas
 `cubism2/model.json`   The same for Cubism 2
 `voice.wav`            One syllable
+
+A later release may draw them anew, but keeps these names.
 """
 
 from collections.abc import Mapping
@@ -14,15 +18,16 @@ from pathlib import Path
 from types import MappingProxyType
 
 from throng import _native
+from throng._native.samples import WALK_SPEED, live2d_look, vrm_look
 from throng._types import StrPath
 
-__all__ = ["files", "write"]
+__all__ = ["WALK_SPEED", "files", "live2d_look", "vrm_look", "write"]
 
 
 @cache
 def files() -> Mapping[str, bytes]:
     """All the files by their paths. It is a source: `vrm.Model.from_source(files(), "avatar.vrm")`."""
-    return MappingProxyType(_native.sample_files())
+    return MappingProxyType(_native.samples.files())
 
 
 def write(folder: StrPath) -> Path:

@@ -37,6 +37,7 @@ __all__ = [
     "Meta",
     "Model",
     "Node",
+    "NodeCollider",
     "Part",
     "Placement",
     "Plane",
@@ -53,7 +54,7 @@ __all__ = [
     "subtree",
 ]
 
-EventKind: TypeAlias = Literal["finished", "looped"]
+EventKind: TypeAlias = Literal["looped", "finished"]
 Limb: TypeAlias = Literal["left_arm", "right_arm", "left_leg", "right_leg"]
 MaterialColor: TypeAlias = Literal["base", "emission", "shade", "matcap", "rim", "outline"]
 Stage: TypeAlias = Literal["pose", "springs"]
@@ -114,9 +115,9 @@ def _to_json(document: object) -> str:
 
 @dataclass(frozen=True)
 class Placement:
-    """Takes an avatar to the world, or a node to its parent: scale, rotate, then move to `position`."""
+    """Takes an avatar to the world, or a node to its parent: scale, rotate, then move by `translation`."""
 
-    position: Vector = (0.0, 0.0, 0.0)
+    translation: Vector = (0.0, 0.0, 0.0)
     _: KW_ONLY
     rotation: Vector = (0.0, 0.0, 0.0, 1.0)
     scale: float | Vector = (1.0, 1.0, 1.0)
@@ -168,7 +169,7 @@ class Playback:
     time: float
     speed: float
     weight: float
-    finished: bool
+    is_finished: bool
 
 
 @dataclass(frozen=True)
@@ -209,6 +210,14 @@ class Plane:
 
     point: Vector
     normal: Vector
+
+
+@dataclass(frozen=True)
+class NodeCollider:
+    """One of a model's own colliders, in the space of the node of that index."""
+
+    node: int
+    shape: Sphere | Capsule | Plane
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use pyo3::{PyTraverseError, PyVisit, prelude::*, types::PyList};
+use pyo3::{PyTraverseError, PyVisit, prelude::*};
 use throng_core::{AvatarId, Error, live2d, vrm};
 
-use super::{BaseCrowd, Either, SharedState, either};
+use super::{AnyModel, BaseCrowd, Either, SharedState, either};
 use crate::{
-    convert::{Object, expected, hash_of},
+    convert::{Object, hash_of},
     error::Result,
     media::Audio,
 };
@@ -20,35 +20,10 @@ pub(crate) struct Handle {
 
 impl Handle {
     /// The id alone does not tell: a crowd that restores another's snapshot has the same ids.
+    #[inline]
     pub(crate) fn id_in(&self, crowd: &SharedState) -> Result<AvatarId> {
         Ok(Arc::ptr_eq(&self.state, crowd).then_some(self.id).ok_or(Error::StaleAvatar)?)
     }
-}
-
-/// The ids of the `avatars` argument of a bulk call, which is any iterable of the crowd's own.
-pub(crate) fn ids_in(crowd: &SharedState, avatars: &Object<'_>) -> Result<Vec<AvatarId>> {
-    let mut ids = Vec::with_capacity(avatars.cast::<PyList>().map_or(0, |list| list.len()));
-    for avatar in avatars.try_iter()? {
-        let avatar = avatar?;
-        let avatar = avatar.cast::<BaseAvatar>().map_err(|_| expected("an Avatar", &avatar))?;
-        ids.push(avatar.get().handle.id_in(crowd)?);
-    }
-    Ok(ids)
-}
-
-/// Finds something in the model of each avatar of a bulk call, once for each run of one model.
-pub(crate) fn per_model<'a, M: 'a, T: Clone>(
-    models: impl ExactSizeIterator<Item = Result<&'a M>>,
-    find: impl Fn(&M) -> Result<T>,
-) -> Result<Vec<T>> {
-    let (mut found, mut last) = (Vec::<T>::with_capacity(models.len()), None);
-    for model in models {
-        let model = model?;
-        let is_same = last.replace(model).is_some_and(|last| std::ptr::eq(last, model));
-        let repeated = found.last().filter(|_| is_same).cloned();
-        found.push(repeated.map_or_else(|| find(model), Ok)?);
-    }
-    Ok(found)
 }
 
 /// What the avatars of both families share.
@@ -114,13 +89,23 @@ impl BaseAvatar {
         self.crowd.bind(py).clone().into_any()
     }
 
+    /// Its model.
+    #[getter]
+    fn model<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        self.read(|avatar| either!(avatar, avatar => AnyModel::from(avatar.model())))?
+            .into_object(py)
+    }
+
     /// Whether it is drawn: it is not hidden, and does not sleep.
     #[getter]
-    fn visible(&self) -> Result<bool> {
-        self.read(|avatar| match avatar {
-            Either::Vrm(avatar) => avatar.instance().is_visible(),
-            Either::Live2d(avatar) => avatar.is_visible(),
-        })
+    fn is_visible(&self) -> Result<bool> {
+        self.read(|avatar| either!(avatar, avatar => avatar.is_visible()))
+    }
+
+    /// Whether a recording still moves its mouth.
+    #[getter]
+    fn is_speaking(&self) -> Result<bool> {
+        self.read(|avatar| either!(avatar, avatar => avatar.is_speaking()))
     }
 
     /// The updates from one simulation of it to the next. None while it sleeps, and before the first.
@@ -159,10 +144,7 @@ impl BaseAvatar {
 
     /// Makes it blink by itself, or not. At first a Live2D avatar does, and a VRM avatar does not.
     fn set_auto_blink(&self, enabled: bool) -> Result<()> {
-        self.change(|avatar| match avatar {
-            Either::Vrm(mut avatar) => avatar.set_auto_blink(enabled),
-            Either::Live2d(mut avatar) => avatar.set_stage_enabled(live2d::Stage::Blink, enabled),
-        })
+        self.change(|avatar| either!(avatar, mut avatar => avatar.set_auto_blink(enabled)))
     }
 
     /// Moves its mouth to a recording, by `gain` times the loudness over the recording's peak.
@@ -182,19 +164,8 @@ impl BaseAvatar {
     }
 
     /// Drops all its expressions at once.
-    fn clear_expressions(&self) -> Result<()> {
-        self.change(|avatar| match avatar {
-            Either::Vrm(mut avatar) => avatar.reset_expressions(),
-            Either::Live2d(mut avatar) => avatar.reset_expressions(),
-        })
-    }
-
-    /// Lets its hair and clothes hang at rest, as after a spawn.
-    fn reset_physics(&self) -> Result<()> {
-        self.change(|avatar| match avatar {
-            Either::Vrm(mut avatar) => avatar.reset_springs(),
-            Either::Live2d(mut avatar) => avatar.reset_physics(),
-        })
+    fn reset_expressions(&self) -> Result<()> {
+        self.change(|avatar| either!(avatar, mut avatar => avatar.reset_expressions()))
     }
 
     /// VRM: returns the bones and nodes that you have set to rest. Live2D: shows each pose group's first part.

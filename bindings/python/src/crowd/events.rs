@@ -17,8 +17,8 @@ use crate::{
     live2d::Motion,
 };
 
-pub(super) const VRM_KINDS: [&str; 2] = ["finished", "looped"];
-pub(super) const LIVE2D_KINDS: [&str; 3] = ["started", "finished", "user"];
+pub(super) const VRM_KINDS: [&str; 2] = ["looped", "finished"];
+pub(super) const LIVE2D_KINDS: [&str; 4] = ["started", "looped", "finished", "user"];
 
 /// How many events without a callback each avatar keeps, at least, until they are drained.
 const UNCLAIMED_EACH: usize = 64;

@@ -1,7 +1,12 @@
 //! What the crowds and the avatars of both families have in common, as base classes.
 
 mod avatar;
+mod batch;
+mod bulk;
 mod events;
+mod family;
+mod model;
+mod snapshot;
 mod state;
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
@@ -15,9 +20,14 @@ use throng_core::{AvatarId, Detail, Family, SimdLevel, Viewpoint, live2d, vrm};
 
 use self::events::{LIVE2D_KINDS, Queue, VRM_KINDS};
 pub(crate) use self::{
-    avatar::{BaseAvatar, Handle, ids_in, per_model},
+    avatar::{BaseAvatar, Handle},
+    batch::BaseBatch,
+    bulk::{Cast, ids_in},
     events::deliver,
-    state::{Either, SharedState, State, check_memory, either},
+    family::{Either, either},
+    model::AnyModel,
+    snapshot::Snapshot,
+    state::{SharedState, State},
 };
 use crate::{
     arrays::{flags, scalars},
@@ -26,21 +36,6 @@ use crate::{
     render::Camera,
     shared::Shared,
 };
-
-/// All that a crowd was at one moment. It lives in memory, and cannot be saved to a file.
-#[pyclass(module = "throng", frozen)]
-pub(crate) struct Snapshot {
-    crowd: Either<vrm::Snapshot, live2d::Snapshot>,
-    events: Queue,
-    len: usize,
-}
-
-#[pymethods]
-impl Snapshot {
-    fn __repr__(&self) -> String {
-        format!("<throng.Snapshot of {} avatars>", self.len)
-    }
-}
 
 /// What the crowds of both families share.
 #[pyclass(module = "throng._native", frozen, subclass, weakref)]
@@ -141,6 +136,19 @@ impl BaseCrowd {
         self.state.with(|state| Ok(either!(&mut state.crowd, crowd => crowd.despawn(id))?))
     }
 
+    /// Makes room for that many more avatars of a model, so that no spawn has to move the others.
+    fn reserve(&self, model: AnyModel, more: usize) -> Result<()> {
+        self.state.without_gil(|state| state.reserve(&model, more))
+    }
+
+    /// The outputs, in one batch for each model.
+    fn batches<'py>(slf: &Bound<'py, Self>) -> Result<Vec<Object<'py>>> {
+        let models: Vec<AnyModel> = slf.get().state.with(|state| {
+            Ok(either!(&state.crowd, crowd => crowd.batches().map(|it| it.model().into()).collect()))
+        })?;
+        models.into_iter().map(|model| BaseBatch::object(slf, model)).collect()
+    }
+
     /// Frees the room that no avatar takes.
     fn shrink_to_fit(&self) -> Result<()> {
         self.state.without_gil(|state| Ok(either!(&mut state.crowd, c => c.shrink_to_fit())))
@@ -184,11 +192,7 @@ impl BaseCrowd {
         let avatars = ids_in(&self.state, &avatars)?;
         let visible = flags("visible", &visible, avatars.len())?;
         self.state.with(|state| {
-            state.require_all(&avatars)?;
-            for (&id, visible) in avatars.iter().zip(visible) {
-                either!(&mut state.crowd, crowd => crowd.avatar_mut(id)?.set_visible(visible));
-            }
-            Ok(())
+            Ok(either!(&mut state.crowd, crowd => crowd.set_visibilities(&avatars, &visible))?)
         })
     }
 
@@ -290,13 +294,7 @@ impl BaseCrowd {
 
     /// Copies its avatars, its settings and its undelivered events, but not its callbacks.
     fn snapshot(&self) -> Result<Snapshot> {
-        self.state.without_gil(|state| {
-            let crowd = match &state.crowd {
-                Either::Vrm(crowd) => Either::Vrm(crowd.snapshot()),
-                Either::Live2d(crowd) => Either::Live2d(crowd.snapshot()),
-            };
-            Ok(Snapshot { crowd, events: state.events.clone(), len: state.len() })
-        })
+        self.state.without_gil(|state| Ok(state.snapshot()))
     }
 
     /// Becomes the crowd of a snapshot. The same calls then give the same results, bit for bit.
@@ -304,14 +302,6 @@ impl BaseCrowd {
     /// Its avatars of that moment are valid again. Forget all others: a spawn may revive one. If the
     /// snapshot is another crowd's, iterate over this one to get its own.
     fn restore(&self, snapshot: &Snapshot) -> Result<()> {
-        self.state.without_gil(|state| {
-            match (&mut state.crowd, &snapshot.crowd) {
-                (Either::Vrm(crowd), Either::Vrm(snapshot)) => crowd.restore(snapshot),
-                (Either::Live2d(crowd), Either::Live2d(snapshot)) => crowd.restore(snapshot),
-                _ => return Err(Failure::invalid("the snapshot is of the other family")),
-            }
-            state.events.clone_from(&snapshot.events);
-            Ok(())
-        })
+        self.state.without_gil(|state| state.restore(snapshot))
     }
 }

@@ -1,34 +1,16 @@
 //! A crowd of either family, behind its lock.
 
-use std::{collections::HashSet, hint::black_box, num::NonZeroUsize, sync::Arc, thread::ThreadId};
+use std::{collections::HashSet, hint::black_box, sync::Arc, thread::ThreadId};
 
 use pyo3::exceptions::PyMemoryError;
-use throng_core::{AvatarId, Detail, Error, ModelId, live2d, vrm};
+use throng_core::{AvatarId, Detail, ModelId, live2d, vrm};
 
-use super::events::Queue;
+use super::{AnyModel, Either, either, events::Queue};
 use crate::{
     error::{Failure, Result},
-    pool,
+    pool::{self, Team},
     shared::Shared,
 };
-
-/// Something that each family has its own type for.
-#[derive(Clone)]
-pub(crate) enum Either<V, L> {
-    Vrm(V),
-    Live2d(L),
-}
-
-/// Runs the same code on either family's type.
-macro_rules! either {
-    ($value:expr, $name:pat => $code:expr) => {
-        match $value {
-            $crate::crowd::Either::Vrm($name) => $code,
-            $crate::crowd::Either::Live2d($name) => $code,
-        }
-    };
-}
-pub(crate) use either;
 
 pub(crate) type SharedState = Arc<Shared<State>>;
 
@@ -41,15 +23,11 @@ pub(crate) struct State {
 
 impl State {
     pub(crate) fn vrm(&mut self) -> &mut vrm::Crowd {
-        let Either::Vrm(crowd) = &mut self.crowd else { unreachable!("a crowd keeps its family") };
-        crowd
+        self.crowd.as_mut().vrm()
     }
 
     pub(crate) fn live2d(&mut self) -> &mut live2d::Crowd {
-        let Either::Live2d(crowd) = &mut self.crowd else {
-            unreachable!("a crowd keeps its family")
-        };
-        crowd
+        self.crowd.as_mut().live2d()
     }
 
     pub(super) fn len(&self) -> usize {
@@ -58,11 +36,6 @@ impl State {
 
     pub(crate) fn contains(&self, id: AvatarId) -> bool {
         either!(&self.crowd, crowd => crowd.contains(id))
-    }
-
-    /// For a bulk call that has to change nothing if it fails.
-    pub(crate) fn require_all(&self, ids: &[AvatarId]) -> Result<()> {
-        Ok(ids.iter().all(|&id| self.contains(id)).then_some(()).ok_or(Error::StaleAvatar)?)
     }
 
     pub(super) fn ids(&self) -> Vec<AvatarId> {
@@ -78,18 +51,28 @@ impl State {
     }
 
     pub(super) fn detail_mut(&mut self) -> Result<&mut Detail> {
-        self.detail()
-            .ok_or_else(|| Failure::invalid("detail is off; call enable_detail() first"))?;
-        Ok(either!(&mut self.crowd, crowd => crowd.enable_detail()))
+        let detail = either!(&mut self.crowd, crowd => crowd.detail_mut());
+        detail.ok_or_else(|| Failure::invalid("detail is off; call enable_detail() first"))
     }
 
     pub(super) fn update(&mut self, dt: f32) -> Result<()> {
-        if self.len() > 1 && pool::current()?.current_num_threads() > 1 {
-            return self.in_parallel(|state| Ok(either!(&mut state.crowd, c => c.update(dt))?));
-        }
-        // The caller is as good a thread as any, and is awake.
-        either!(&mut self.crowd, crowd => crowd.tasks(dt, NonZeroUsize::MIN)?.for_each(|t| t.run()));
+        let team = Team::for_avatars(self.len())?;
+        either!(&mut self.crowd, crowd => team.run(crowd.tasks(dt, team.most_tasks())?, |task| task.run()));
         Ok(())
+    }
+
+    pub(super) fn reserve(&mut self, model: &AnyModel, more: usize) -> Result<()> {
+        Ok(match (&mut self.crowd, model) {
+            (Either::Vrm(crowd), Either::Vrm(model)) => {
+                check_memory(more, size_of::<vrm::Matrix>() * model.palette_len())?;
+                crowd.reserve(model, more)
+            }
+            (Either::Live2d(crowd), Either::Live2d(model)) => {
+                check_memory(more, size_of::<[f32; 2]>() * model.vertex_count())?;
+                crowd.reserve(model, more)
+            }
+            _ => return Err(Failure::wrong_type("the model is of the other family")),
+        }?)
     }
 
     /// Runs work that may use rayon. With a single avatar it never does.
@@ -102,7 +85,7 @@ impl State {
 }
 
 /// The core aborts if it cannot allocate, so a reservation is tried here first, with no page touched.
-pub(crate) fn check_memory(avatars: usize, bytes_each: usize) -> Result<()> {
+fn check_memory(avatars: usize, bytes_each: usize) -> Result<()> {
     // The core has its own error for a count that is absurd.
     let Ok(avatars) = u32::try_from(avatars) else { return Ok(()) };
     let bytes = bytes_each.saturating_mul(avatars as usize);

@@ -46,7 +46,7 @@ impl Motion {
 
     /// Whether its file asks for it to loop. Only `play(loop=True)` decides that.
     #[getter]
-    fn marked_as_loop(&self) -> bool {
+    fn is_marked_as_loop(&self) -> bool {
         self.0.is_marked_as_loop()
     }
 

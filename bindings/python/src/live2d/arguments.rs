@@ -101,7 +101,7 @@ impl FromPyObject<'_, '_> for PlacementArg {
 
     fn extract(given: Borrowed<'_, '_, PyAny>) -> Result<Self> {
         require_record(&given, "throng.live2d", "Placement")?;
-        let mut placement = Placement::at(member(&given, "position")?);
+        let mut placement = Placement::at(member(&given, "translation")?);
         placement.scale = scale(&given.getattr("scale")?)?;
         placement.rotation = member(&given, "rotation")?;
         (placement.mirror, placement.depth) = (member(&given, "mirror")?, member(&given, "depth")?);
@@ -114,7 +114,7 @@ pub(super) fn stage(name: &str) -> Result<Stage> {
         ("motion", Stage::Motion),
         ("blink", Stage::Blink),
         ("expression", Stage::Expression),
-        ("look_at", Stage::Gaze),
+        ("gaze", Stage::Gaze),
         ("breath", Stage::Breath),
         ("hold", Stage::Hold),
         ("physics", Stage::Physics),

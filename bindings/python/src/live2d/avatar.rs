@@ -5,9 +5,10 @@ use pyo3::prelude::*;
 use throng_core::live2d::{self, AvatarMut};
 
 use super::{
-    Model, Motion,
+    Motion,
     animation::Expression,
     arguments::{self, ExpressionArg, MotionArg, PlacementArg},
+    pin::Pin,
     records::{self, APPEARANCE},
 };
 use crate::{
@@ -16,23 +17,6 @@ use crate::{
     crowd::{BaseAvatar, Handle, deliver},
     error::{Failure, Result},
 };
-
-/// A point that stays on a drawable as that deforms. It fits every avatar of the model.
-#[pyclass(module = "throng.live2d", frozen)]
-pub(crate) struct Pin(live2d::Pin);
-
-#[pymethods]
-impl Pin {
-    /// The index of the drawable that it is on.
-    #[getter]
-    fn drawable(&self) -> usize {
-        self.0.drawable().index()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<throng.live2d.Pin on drawable {}>", self.drawable())
-    }
-}
 
 /// One avatar of a crowd, from `Crowd.spawn`. It compares and hashes by who it stands for.
 ///
@@ -84,12 +68,6 @@ impl Avatar {
 
 #[pymethods]
 impl Avatar {
-    /// Its model.
-    #[getter]
-    fn model<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
-        Model::object(py, self.read(|avatar| Ok(avatar.model().clone()))?)
-    }
-
     /// Where it stands.
     #[getter]
     fn placement<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
@@ -165,7 +143,7 @@ impl Avatar {
     }
 
     /// Fades out all its motions, each over its own time.
-    fn fade_out(&self) -> Result<()> {
+    fn fade_out_motions(&self) -> Result<()> {
         self.change(|avatar| avatar.fade_out_motions())
     }
 
@@ -219,25 +197,19 @@ impl Avatar {
         self.control(|avatar| Ok(avatar.stack_expression(expression.resolve(avatar.model())?)?))
     }
 
-    /// Fades out an expression that is set or stacked.
+    /// Fades out an expression that is set or stacked. One that was set for a time gives way early.
     fn remove_expression(&self, expression: ExpressionArg) -> Result<()> {
         self.control(|avatar| Ok(avatar.remove_expression(expression.resolve(avatar.model())?)?))
     }
 
     /// Drops the expression that is set, at once. Stacked ones stay.
-    fn reset_expression(&self) -> Result<()> {
+    fn unset_expression(&self) -> Result<()> {
         self.change(|avatar| avatar.unset_expression())
     }
 
     /// Turns its head, body and eyes. (0, 0) is straight ahead, and 1 is as far right or up as it can.
-    fn look_at(&self, target: [f32; 2]) -> Result<()> {
+    fn set_gaze(&self, target: [f32; 2]) -> Result<()> {
         self.control(|avatar| Ok(avatar.set_gaze(target)?))
-    }
-
-    /// Whether a recording still moves its mouth.
-    #[getter]
-    fn speaking(&self) -> Result<bool> {
-        self.read(|avatar| Ok(avatar.is_speaking()))
     }
 
     /// Holds its mouth open by `level`, from 0 to 1, until `stop_speaking`.
@@ -248,6 +220,11 @@ impl Avatar {
     /// Adds a steady force to Cubism 3 physics, in which gravity is about (0, 1).
     fn set_wind(&self, wind: [f32; 2]) -> Result<()> {
         self.control(|avatar| Ok(avatar.set_wind(wind)?))
+    }
+
+    /// Lets its hair and clothes hang at rest, as after a spawn.
+    fn reset_physics(&self) -> Result<()> {
+        self.change(|avatar| avatar.reset_physics())
     }
 
     /// The live value of a parameter: the one that is deformed.
@@ -300,7 +277,7 @@ impl Avatar {
         self.change(|avatar| avatar.restore_parameters())
     }
 
-    /// Gives the parameters the values that they had at the spawn. Holds stay.
+    /// Gives the parameters the values that they had at the spawn, and undoes motions' opacity. Holds stay.
     fn reset_parameters(&self) -> Result<()> {
         self.change(|avatar| avatar.reset_parameters())
     }

@@ -3,18 +3,17 @@
 use pyo3::prelude::*;
 use throng_core::{
     AvatarId, Error, Family,
-    live2d::{self, AvatarMut, ParameterId, Timing},
+    live2d::{self, ParameterId, Timing},
 };
 
 use super::{
     Model,
     arguments::{self, PlacementArg},
-    batch::Batch,
 };
 use crate::{
-    arrays::{Numbers, flags, scalars, scales, vectors},
+    arrays::{Numbers, at, flags, scalars, scales, vectors},
     convert::{Key, Object},
-    crowd::{BaseCrowd, SharedState, check_memory, ids_in, per_model},
+    crowd::{BaseCrowd, Cast, SharedState, ids_in},
     error::{Failure, Result},
 };
 
@@ -22,8 +21,8 @@ use crate::{
 ///
 /// `simd` is one of `throng.simd_levels()`; the default is the best.
 ///
-/// A bulk call takes a list of avatars, and an array with a row for each or one value for all. If it
-/// fails, it has changed nothing.
+/// A bulk call takes a list of avatars or the crowd itself, and an array with a row for each or one
+/// value for all. If it fails, it has changed nothing.
 #[pyclass(module = "throng.live2d", frozen, extends = BaseCrowd)]
 pub(crate) struct Crowd(SharedState);
 
@@ -35,28 +34,24 @@ impl Crowd {
         self.0.with(|state| work(state.live2d()))
     }
 
-    /// Finds the parameter in each avatar's own model, before it writes any.
     fn write_parameters(
         &self,
-        avatars: &[AvatarId],
+        avatars: &Object<'_>,
         parameter: &Key,
         values: &Object<'_>,
-        write: fn(&mut AvatarMut<'_>, ParameterId, f32) -> std::result::Result<(), Error>,
+        write: WriteParameters,
     ) -> Result<()> {
+        let avatars = ids_in(&self.0, avatars)?;
         let values = scalars("values", values, avatars.len())?;
-        if !values.iter().all(|value| value.is_finite()) {
-            return Err(Error::NonFinite("parameter value").into());
-        }
         self.with(|crowd| {
-            let models = avatars.iter().map(|&id| Ok(crowd.avatar(id)?.model()));
-            let ids = per_model(models, |model| parameter.parameter(model))?;
-            for ((&avatar, id), value) in avatars.iter().zip(ids).zip(values) {
-                write(&mut crowd.avatar_mut(avatar)?, id, value)?;
-            }
-            Ok(())
+            let values = crowd.with_ids(&avatars, &values, |model| parameter.parameter(model))?;
+            Ok(write(crowd, &avatars, &values)?)
         })
     }
 }
+
+type WriteParameters =
+    fn(&mut live2d::Crowd, &[AvatarId], &[(ParameterId, f32)]) -> std::result::Result<(), Error>;
 
 #[pymethods]
 impl Crowd {
@@ -78,20 +73,6 @@ impl Crowd {
         let PlacementArg(placement) = placement.unwrap_or_default();
         let id = slf.get().with(|crowd| Ok(crowd.spawn(&model.model, placement)?))?;
         BaseCrowd::avatar(slf.as_super(), id)
-    }
-
-    /// Makes room for that many more avatars of a model, so that no spawn has to move the others.
-    fn reserve(&self, model: &Model, more: usize) -> Result<()> {
-        check_memory(more, size_of::<[f32; 2]>() * model.model.vertex_count())?;
-        self.0.without_gil(|state| Ok(state.live2d().reserve(&model.model, more)?))
-    }
-
-    /// The outputs, in one batch for each model.
-    fn batches(slf: &Bound<'_, Self>) -> Result<Vec<Batch>> {
-        let models: Vec<_> =
-            slf.get().with(|crowd| Ok(crowd.batches().map(|b| b.model().clone()).collect()))?;
-        let batch = |model| Batch { crowd: slf.as_super().clone().unbind(), model };
-        Ok(models.into_iter().map(batch).collect())
     }
 
     /// The first half of `update`, at full detail: it makes the parameters, which you can then change.
@@ -130,11 +111,11 @@ impl Crowd {
     /// Sets those members of each avatar's `Placement` that are given.
     ///
     /// `scale` may also be one number, or a column of the shape (avatars, 1).
-    #[pyo3(signature = (avatars, position=None, *, rotation=None, scale=None, mirror=None, depth=None))]
+    #[pyo3(signature = (avatars, translation=None, *, rotation=None, scale=None, mirror=None, depth=None))]
     fn set_placements(
         &self,
         avatars: Object<'_>,
-        position: Option<Object<'_>>,
+        translation: Option<Object<'_>>,
         rotation: Option<Object<'_>>,
         scale: Option<Object<'_>>,
         mirror: Option<Object<'_>>,
@@ -142,7 +123,8 @@ impl Crowd {
     ) -> Result<()> {
         let avatars = ids_in(&self.0, &avatars)?;
         let count = avatars.len();
-        let position = position.map(|given| vectors("position", &given, count)).transpose()?;
+        let translation =
+            translation.map(|given| vectors("translation", &given, count)).transpose()?;
         let rotation = rotation.map(|given| scalars("rotation", &given, count)).transpose()?;
         let scale = scale.map(|given| scales(&given, count)).transpose()?;
         let mirror = mirror.map(|given| flags("mirror", &given, count)).transpose()?;
@@ -150,12 +132,11 @@ impl Crowd {
         self.with(|crowd| {
             let placements = avatars.iter().enumerate().map(|(row, &id)| {
                 let mut placement = crowd.avatar(id)?.placement();
-                placement.translation =
-                    position.as_ref().map_or(placement.translation, |all| all[row]);
-                placement.rotation = rotation.as_ref().map_or(placement.rotation, |all| all[row]);
-                placement.scale = scale.as_ref().map_or(placement.scale, |all| all[row]);
-                placement.mirror = mirror.as_ref().map_or(placement.mirror, |all| all[row]);
-                placement.depth = depth.as_ref().map_or(placement.depth, |all| all[row]);
+                placement.translation = at(&translation, row).unwrap_or(placement.translation);
+                placement.rotation = at(&rotation, row).unwrap_or(placement.rotation);
+                placement.scale = at(&scale, row).unwrap_or(placement.scale);
+                placement.mirror = at(&mirror, row).unwrap_or(placement.mirror);
+                placement.depth = at(&depth, row).unwrap_or(placement.depth);
                 Ok(placement)
             });
             let placements = placements.collect::<Result<Vec<_>>>()?;
@@ -171,7 +152,7 @@ impl Crowd {
     }
 
     /// `Avatar.set_gaze` for each of `avatars`.
-    fn look_at(&self, avatars: Object<'_>, targets: Object<'_>) -> Result<()> {
+    fn set_gazes(&self, avatars: Object<'_>, targets: Object<'_>) -> Result<()> {
         let avatars = ids_in(&self.0, &avatars)?;
         let targets = vectors("targets", &targets, avatars.len())?;
         self.with(|crowd| Ok(crowd.set_gazes(&avatars, &targets)?))
@@ -191,8 +172,7 @@ impl Crowd {
         parameter: Key,
         values: Object<'_>,
     ) -> Result<()> {
-        let avatars = ids_in(&self.0, &avatars)?;
-        self.write_parameters(&avatars, &parameter, &values, |a, id, v| a.set_parameter(id, v))
+        self.write_parameters(&avatars, &parameter, &values, live2d::Crowd::set_parameters)
     }
 
     /// `Avatar.hold_parameter` for each of `avatars`, whose models may differ.
@@ -202,8 +182,7 @@ impl Crowd {
         parameter: Key,
         values: Object<'_>,
     ) -> Result<()> {
-        let avatars = ids_in(&self.0, &avatars)?;
-        self.write_parameters(&avatars, &parameter, &values, |a, id, v| a.hold_parameter(id, v))
+        self.write_parameters(&avatars, &parameter, &values, live2d::Crowd::hold_parameters)
     }
 
     /// Sets all live parameters, of the shape (avatars, parameters), for a `deform` with no `animate`.

@@ -6,7 +6,10 @@ use pyo3::{
     prelude::*,
     types::{PyDict, PyMappingProxy, PyString, PyTuple},
 };
-use throng_core::live2d::{self, Generation, ParameterId};
+use throng_core::{
+    Limits, Source,
+    live2d::{self, Generation, ParameterId},
+};
 
 use super::{
     animation::{Expression, Motion},
@@ -19,7 +22,7 @@ use crate::{
     load::{Bytes, LimitsArg, cost, load},
     media::Image,
     render::Held,
-    source::load_from,
+    source::{load_file_from, load_from},
 };
 
 fn generation_number(generation: Generation) -> u8 {
@@ -50,7 +53,7 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub(super) fn object(py: Python<'_>, model: live2d::Model) -> Result<Object<'_>> {
+    pub(crate) fn object(py: Python<'_>, model: live2d::Model) -> Result<Object<'_>> {
         let [parameters, parts, drawables] = Default::default();
         model_object(py, model.id(), || {
             Bound::new(
@@ -58,6 +61,12 @@ impl Model {
                 Self { _held: Held::new(model.id()), model, parameters, parts, drawables },
             )
         })
+    }
+
+    /// Settings may name parameters that the moc lacks, and those have no index in Python.
+    fn declared(&self, ids: impl Iterator<Item = ParameterId>) -> Tuple<Vec<usize>> {
+        let count = self.model.parameters().len();
+        Tuple(ids.map(ParameterId::index).filter(|&index| index < count).collect())
     }
 }
 
@@ -100,9 +109,9 @@ impl Model {
 
     /// Loads the model at `path` in a source, or the only one there. See `open` for the options.
     ///
-    /// A source is a mapping from paths to bytes, a folder, or a function from a path to bytes or to a
-    /// binary file. That raises `FileNotFoundError` or `KeyError` if there is no such file. A source is
-    /// its own root.
+    /// A source is a mapping from paths to bytes, a folder, a zip or its bytes, or a function from a path
+    /// to bytes or to a binary file. That raises `FileNotFoundError` or `KeyError` if there is no such
+    /// file. A source is its own root.
     #[staticmethod]
     #[pyo3(signature = (source, path="", **options))]
     fn from_source<'py>(
@@ -111,7 +120,7 @@ impl Model {
         options: Option<Options<'py>>,
     ) -> Result<Object<'py>> {
         let options = load_options(options)?;
-        let model = load_from(&source, &options.root, |source| {
+        let model = load_from(&source, (&options.root, &options.limits), |source| {
             live2d::Model::from_source(source, path, &options)
         })?;
         Self::object(source.py(), model)
@@ -130,7 +139,7 @@ impl Model {
         let Bytes(json) =
             if is_text { settings.call_method0("encode")? } else { settings }.extract()?;
         let options = load_options(options)?;
-        let model = load_from(&source, &options.root, |source| {
+        let model = load_from(&source, (&options.root, &options.limits), |source| {
             live2d::Model::from_settings(name, &json, source, &options)
         })?;
         Self::object(source.py(), model)
@@ -244,7 +253,7 @@ impl Model {
 
     /// Its textures.
     #[getter]
-    fn images(&self) -> Tuple<Vec<Image>> {
+    fn textures(&self) -> Tuple<Vec<Image>> {
         Tuple(self.model.textures().iter().cloned().map(Image).collect())
     }
 
@@ -271,13 +280,13 @@ impl Model {
         Tuple(self.model.expressions().iter().cloned().map(Expression).collect())
     }
 
-    /// The motion files beside it that its settings do not list, for `open_motion`.
+    /// The motion files beside it that its settings do not list, on disk or in its source.
     #[getter]
     fn unlisted_motions(&self) -> Tuple<Vec<&Path>> {
         Tuple(self.model.unlisted_motions().iter().map(Path::new).collect())
     }
 
-    /// The expression files beside it that its settings do not list, for `open_expression`.
+    /// The expression files beside it that its settings do not list, on disk or in its source.
     #[getter]
     fn unlisted_expressions(&self) -> Tuple<Vec<&Path>> {
         Tuple(self.model.unlisted_expressions().iter().map(Path::new).collect())
@@ -311,7 +320,7 @@ impl Model {
         ExpressionArg::Listed(expression).resolve(&self.model).cloned().map(Expression)
     }
 
-    /// Loads a motion3.json or a .mtn for this model. The settings need not list it.
+    /// Loads a motion3.json or a .mtn that the settings need not list, under the model's own options.
     fn open_motion(&self, py: Python<'_>, path: PathBuf) -> Result<Motion> {
         load(py, || self.model.open_motion(path)).map(Motion)
     }
@@ -322,7 +331,13 @@ impl Model {
         load(py, || self.model.motion_from_bytes(name, &data.0)).map(Motion)
     }
 
-    /// Loads an exp3.json or an exp.json for this model. The settings need not list it.
+    /// Loads a motion from the file at `path` in a source.
+    fn motion_from_source(&self, source: Object<'_>, path: PathBuf) -> Result<Motion> {
+        let read = |source: &dyn Source, path: &str| self.model.motion_from_source(source, path);
+        load_file_from(&source, &path, &Limits::default(), read).map(Motion)
+    }
+
+    /// Loads an exp3.json or an exp.json that the settings need not list, under the model's own options.
     fn open_expression(&self, py: Python<'_>, path: PathBuf) -> Result<Expression> {
         load(py, || self.model.open_expression(path)).map(Expression)
     }
@@ -333,16 +348,15 @@ impl Model {
         load(py, || self.model.expression_from_bytes(name, &data.0)).map(Expression)
     }
 
+    /// Loads an expression from the file at `path` in a source.
+    fn expression_from_source(&self, source: Object<'_>, path: PathBuf) -> Result<Expression> {
+        let read =
+            |source: &dyn Source, path: &str| self.model.expression_from_source(source, path);
+        load_file_from(&source, &path, &Limits::default(), read).map(Expression)
+    }
+
     fn __repr__(&self) -> String {
         let [parameters, drawables] = [self.model.parameters().len(), self.model.drawables().len()];
         format!("<throng.live2d.Model with {parameters} parameters and {drawables} drawables>")
-    }
-}
-
-impl Model {
-    /// Settings may name parameters that the moc lacks, and those have no index in Python.
-    fn declared(&self, ids: impl Iterator<Item = ParameterId>) -> Tuple<Vec<usize>> {
-        let count = self.model.parameters().len();
-        Tuple(ids.map(ParameterId::index).filter(|&index| index < count).collect())
     }
 }

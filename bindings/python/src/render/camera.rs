@@ -27,7 +27,8 @@ impl Camera {
 impl Camera {
     #[new]
     fn new(view: Object<'_>, projection: Object<'_>) -> Result<Self> {
-        let matrix = |what, given| Numbers::new(what, given)?.one(&[4, 4]).map(transposed);
+        let matrix =
+            |what, given| Numbers::new(what, given)?.exactly(&[4, 4]).map(|all| transposed(all[0]));
         let (view, projection) = (matrix("view", &view)?, matrix("projection", &projection)?);
         Self::checked(throng_vulkan::Camera { view, projection })
     }

@@ -16,11 +16,10 @@ pub(crate) use self::{camera::Camera, residents::Held};
 use self::{residents::Residents, scene::Scene};
 use crate::{
     arrays::{Dtype, Sink, export},
-    convert::{Keywords, Object, Options, expected, quoted, record, word},
+    convert::{Keywords, Object, Options, quoted, record, word},
+    crowd::AnyModel,
     error::{Failure, Result, guard},
-    live2d,
     shared::Shared,
-    vrm,
 };
 
 const OUTPUTS: [(&str, Output); 4] = [
@@ -223,13 +222,8 @@ impl Renderer {
     }
 
     /// Frees what the device holds of a model. That happens by itself once you and its crowd drop it.
-    fn unload(&self, model: Object<'_>) -> Result<()> {
-        let id = match (model.cast::<vrm::Model>(), model.cast::<live2d::Model>()) {
-            (Ok(model), _) => model.get().model.id(),
-            (_, Ok(model)) => model.get().model.id(),
-            _ => return Err(expected("a Model", &model)),
-        };
-        self.with(|host| Ok(host.headless.unload(id)))
+    fn unload(&self, model: AnyModel) -> Result<()> {
+        self.with(|host| Ok(host.headless.unload(model.id())))
     }
 
     /// Frees at once all but the models in use, as later pictures would by and by.

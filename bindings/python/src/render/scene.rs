@@ -138,7 +138,7 @@ fn item(content: &Object<'_>) -> Result<Option<Item>> {
     let Some(state) = avatars.first().map(|first| first.get().0.state.clone()) else {
         return Ok(None);
     };
-    let cards = avatars.iter().zip(transforms.as_chunks().0).map(|(avatar, &transform)| {
+    let cards = avatars.iter().zip(transforms).map(|(avatar, transform)| {
         Ok(Card::new(avatar.get().0.id_in(&state)?, transposed(transform)))
     });
     let cards = Some(cards.collect::<Result<_>>()?);

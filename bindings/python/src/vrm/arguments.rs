@@ -2,8 +2,8 @@
 
 use pyo3::{prelude::*, types::PyString};
 use throng_core::vrm::{
-    self, Bone, BoneMask, Collider, ExpressionId, HumanoidPose, Limb, LoadOptions, MaterialColor,
-    Model, MorphId, Play, Stage, Transform,
+    self, Bone, BoneMask, Collider, ExpressionId, Gaze, HumanoidPose, Limb, LoadOptions,
+    MaterialColor, Model, MorphId, Play, Stage, Transform,
 };
 
 use super::clip::Clip;
@@ -83,7 +83,7 @@ impl FromPyObject<'_, '_> for PlacementArg {
 
     fn extract(given: Borrowed<'_, '_, PyAny>) -> Result<Self> {
         require_record(&given, "throng.vrm", "Placement")?;
-        let (translation, rotation) = (member(&given, "position")?, member(&given, "rotation")?);
+        let (translation, rotation) = (member(&given, "translation")?, member(&given, "rotation")?);
         Ok(Self(Transform { translation, rotation, scale: scale(&given.getattr("scale")?)? }))
     }
 }
@@ -98,8 +98,17 @@ pub(super) fn humanoid_pose(rotations: &[[f32; 4]], hips_offset: [f32; 3]) -> Hu
 pub(super) fn pose(given: &Object<'_>) -> Result<HumanoidPose> {
     require_record(given, "throng.vrm", "Pose")?;
     let rotations = Numbers::new("rotations", &given.getattr("rotations")?)?;
-    let rotations: [[f32; 4]; BONES] = rotations.one(&[BONES, 4])?;
+    let rotations = rotations.exactly(&[BONES, 4])?;
     Ok(humanoid_pose(&rotations, member(given, "hips_offset")?))
+}
+
+pub(super) fn gaze(target: Option<[f32; 3]>, yaw: Option<f32>, pitch: Option<f32>) -> Result<Gaze> {
+    match (target, yaw.or(pitch)) {
+        (None, None) => Ok(Gaze::Off),
+        (None, _) => Ok(Gaze::Angles { yaw: yaw.unwrap_or(0.0), pitch: pitch.unwrap_or(0.0) }),
+        (Some(target), None) => Ok(Gaze::Target(target)),
+        _ => Err(Failure::wrong_type("a gaze has a target or angles, and not both")),
+    }
 }
 
 pub(super) fn collider(given: &Object<'_>) -> Result<Collider> {

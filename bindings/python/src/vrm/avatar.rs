@@ -5,10 +5,9 @@ use pyo3::{
     prelude::*,
     types::{PyDict, PyMapping},
 };
-use throng_core::vrm::{self, AvatarMut, Gaze, Play, Reach, SpringOptions};
+use throng_core::vrm::{self, AvatarMut, Reach, SpringOptions};
 
 use super::{
-    Model,
     arguments::{self, ClipArg, PlacementArg},
     clip::Clip,
     records::{self, MATERIAL_VALUES},
@@ -51,12 +50,6 @@ impl Avatar {
 
 #[pymethods]
 impl Avatar {
-    /// Its model.
-    #[getter]
-    fn model<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
-        Model::object(py, self.read(|avatar| Ok(avatar.model().clone()))?)
-    }
-
     /// Where it stands: as it was last set, plus any root motion since.
     #[getter]
     fn placement<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
@@ -100,11 +93,10 @@ impl Avatar {
         self.control(|avatar| Ok(avatar.play(clip.resolve(avatar.model())?, play)?))
     }
 
-    /// Fades out what one layer plays, or with None all layers, over that many seconds.
-    #[pyo3(signature = (seconds, *, layer=None))]
-    fn fade_out(&self, seconds: f32, layer: Option<u8>) -> Result<()> {
-        let mut layers = layer.map_or(0..=Play::LAYERS - 1, |layer| layer..=layer);
-        self.control(|avatar| Ok(layers.try_for_each(|layer| avatar.stop_layer(layer, seconds))?))
+    /// Fades out what a layer plays, over `fade` seconds.
+    #[pyo3(signature = (layer=0, *, fade=0.0))]
+    fn stop_layer(&self, layer: u8, fade: f32) -> Result<()> {
+        self.control(|avatar| Ok(avatar.stop_layer(layer, fade)?))
     }
 
     /// Moves a layer's clip to a time in seconds, with no event and no root motion.
@@ -164,19 +156,18 @@ impl Avatar {
         self.control(|a| Ok(a.set_material_color(material.material(a.model())?, which, color)?))
     }
 
-    /// Turns its eyes to a point of the world, whatever a clip says.
-    fn look_at(&self, target: [f32; 3]) -> Result<()> {
-        self.control(|avatar| Ok(avatar.set_gaze(Gaze::Target(target))?))
-    }
-
-    /// Turns its eyes to its left and downwards, in degrees from the head's direction.
-    fn set_gaze(&self, yaw: f32, pitch: f32) -> Result<()> {
-        self.control(|avatar| Ok(avatar.set_gaze(Gaze::Angles { yaw, pitch })?))
-    }
-
-    /// Leaves its eye bones and its look expressions to you and to clips.
-    fn disable_gaze(&self) -> Result<()> {
-        self.control(|avatar| Ok(avatar.set_gaze(Gaze::Off)?))
+    /// Turns its eyes to a `target` in the world, whatever a clip says.
+    ///
+    /// Or give `yaw` to its left and `pitch` downwards, in degrees from the head's direction. With none of
+    /// the three, it leaves its eye bones and its look expressions to you and to clips.
+    #[pyo3(signature = (target=None, *, yaw=None, pitch=None))]
+    fn set_gaze(
+        &self,
+        target: Option<[f32; 3]>,
+        yaw: Option<f32>,
+        pitch: Option<f32>,
+    ) -> Result<()> {
+        self.control(|avatar| Ok(avatar.set_gaze(arguments::gaze(target, yaw, pitch)?)?))
     }
 
     /// Where it looks, if its model has a look-at.
@@ -187,7 +178,7 @@ impl Avatar {
     }
 
     /// The turn from the T-pose that a bone shows, after clips, IK, the gaze and constraints.
-    fn bone(&self, bone: &str) -> Result<Tuple<[f32; 4]>> {
+    fn bone_rotation(&self, bone: &str) -> Result<Tuple<[f32; 4]>> {
         self.read(|avatar| Ok(Tuple(avatar.bone_rotation(arguments::bone(bone)?)?)))
     }
 
@@ -239,11 +230,11 @@ impl Avatar {
         self.control(|avatar| Ok(avatar.set_follows_humanoid(follows)))
     }
 
-    /// Sets the local position of the hips' node or of a posable one.
-    fn set_node_position(&self, node: Key, position: [f32; 3]) -> Result<()> {
-        self.control(
-            |avatar| Ok(avatar.set_node_translation(node.node(avatar.model())?, position)?),
-        )
+    /// Sets the local translation of the hips' node or of a posable one.
+    fn set_node_translation(&self, node: Key, translation: [f32; 3]) -> Result<()> {
+        self.control(|avatar| {
+            Ok(avatar.set_node_translation(node.node(avatar.model())?, translation)?)
+        })
     }
 
     /// Sets the local rotation of a bone's node or of a posable one.
@@ -327,6 +318,11 @@ impl Avatar {
     /// Gives all its spring joints the model's settings again.
     fn reset_spring_settings(&self) -> Result<()> {
         self.control(|avatar| Ok(avatar.reset_spring_settings()))
+    }
+
+    /// Lets its hair and clothes hang at rest, as after a spawn.
+    fn reset_springs(&self) -> Result<()> {
+        self.control(|avatar| Ok(avatar.reset_springs()))
     }
 
     /// A box around its posed vertices, in the world. A `rough` one is looser, and far cheaper.

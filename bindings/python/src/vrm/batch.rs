@@ -1,16 +1,11 @@
 //! The outputs of all avatars of one model.
 
 use bytemuck::{Pod, Zeroable};
-use pyo3::{PyTraverseError, PyVisit, prelude::*};
+use pyo3::prelude::*;
 use throng_core::vrm;
 
-use super::{Model, records::MATERIAL_VALUES};
-use crate::{
-    arrays::{Dtype, export},
-    convert::Object,
-    crowd::BaseCrowd,
-    error::Result,
-};
+use super::records::MATERIAL_VALUES;
+use crate::{arrays::Dtype, convert::Object, crowd::BaseBatch, error::Result};
 
 /// A row of `throng.vrm.INSTANCE`. The core keeps the layout of its flags to itself.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,102 +27,45 @@ impl Instance {
 /// The avatars that a crowd has of one model, whenever it is asked.
 ///
 /// Each array is a copy, in `out` or in a new array, with a row for each of `avatars()`.
-#[pyclass(module = "throng.vrm", frozen)]
-pub(crate) struct Batch {
-    pub(super) crowd: Py<BaseCrowd>,
-    pub(super) model: vrm::Model,
-}
-
-impl Batch {
-    /// There is no batch once the model's last avatar has left.
-    fn read<R: Send>(
-        &self,
-        read: impl FnOnce(Option<vrm::Batch<'_>>) -> Result<R> + Send,
-    ) -> Result<R> {
-        let is_own = |batch: &vrm::Batch| batch.model().id() == self.model.id();
-        self.crowd.get().state.with(|state| read(state.vrm().batches().find(is_own)))
-    }
-
-    fn column<'py, T: Pod>(
-        &self,
-        py: Python<'py>,
-        (dtype, row): (Dtype, &[usize]),
-        out: Option<Object<'py>>,
-        column: for<'a> fn(vrm::Batch<'a>) -> &'a [T],
-    ) -> Result<Object<'py>> {
-        export(py, dtype, out, &mut |sink| {
-            self.read(|batch| sink.fill(&[&[len(batch)], row].concat(), batch.map_or(&[], column)))
-        })
-    }
-}
-
-fn len(batch: Option<vrm::Batch<'_>>) -> usize {
-    batch.map_or(0, |batch| batch.avatars().len())
-}
+#[pyclass(module = "throng.vrm", frozen, extends = BaseBatch)]
+pub(crate) struct Batch(pub(crate) vrm::Model);
 
 #[pymethods]
 impl Batch {
-    fn __len__(&self) -> Result<usize> {
-        self.read(|batch| Ok(len(batch)))
-    }
-
-    fn __repr__(&self) -> Result<String> {
-        Ok(format!("<throng.vrm.Batch of {} avatars>", self.__len__()?))
-    }
-
-    fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
-        visit.call(&self.crowd)
-    }
-
-    /// The model.
-    #[getter]
-    fn model<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
-        Model::object(py, self.model.clone())
-    }
-
-    /// Whose each row is. A despawn changes that.
-    fn avatars<'py>(&self, py: Python<'py>) -> Result<Vec<Object<'py>>> {
-        let ids =
-            self.read(|batch| Ok(batch.map_or(Vec::new(), |batch| batch.avatars().into())))?;
-        BaseCrowd::avatars(self.crowd.bind(py), &ids)
-    }
-
     /// An `INSTANCE` for each avatar.
     #[pyo3(signature = (*, out=None))]
-    fn instances<'py>(&self, py: Python<'py>, out: Option<Object<'py>>) -> Result<Object<'py>> {
-        export(py, Dtype::Record("throng.vrm", "INSTANCE"), out, &mut |sink| {
-            self.read(|batch| {
-                let rows: Vec<_> =
-                    batch.iter().flat_map(|b| b.instances()).map(Instance::of).collect();
-                sink.fill(&[rows.len()], &rows)
-            })
+    fn instances<'py>(slf: &Bound<'py, Self>, out: Option<Object<'py>>) -> Result<Object<'py>> {
+        let row = (Dtype::Record("throng.vrm", "INSTANCE"), &[][..]);
+        BaseBatch::column(slf.as_super(), row, out, |batch, rows| {
+            rows.fill(&batch.vrm().instances().iter().map(Instance::of).collect::<Vec<_>>())
         })
     }
 
     /// Each avatar's `palette()`.
     #[pyo3(signature = (*, out=None))]
-    fn palettes<'py>(&self, py: Python<'py>, out: Option<Object<'py>>) -> Result<Object<'py>> {
-        self.column(py, (Dtype::F32, &[self.model.palette_len(), 3, 4]), out, |batch| {
-            batch.palettes()
-        })
+    fn palettes<'py>(slf: &Bound<'py, Self>, out: Option<Object<'py>>) -> Result<Object<'py>> {
+        let row = (Dtype::F32, &[slf.get().0.palette_len(), 3, 4][..]);
+        BaseBatch::column(slf.as_super(), row, out, |batch, rows| rows.fill(batch.vrm().palettes()))
     }
 
     /// Each avatar's `morph_weights()`.
     #[pyo3(signature = (*, out=None))]
-    fn morph_weights<'py>(&self, py: Python<'py>, out: Option<Object<'py>>) -> Result<Object<'py>> {
-        self.column(py, (Dtype::F32, &[self.model.morph_count()]), out, |batch| {
-            batch.morph_weights()
+    fn morph_weights<'py>(slf: &Bound<'py, Self>, out: Option<Object<'py>>) -> Result<Object<'py>> {
+        let row = (Dtype::F32, &[slf.get().0.morph_count()][..]);
+        BaseBatch::column(slf.as_super(), row, out, |batch, rows| {
+            rows.fill(batch.vrm().morph_weights())
         })
     }
 
     /// Each avatar's `material_values()`.
     #[pyo3(signature = (*, out=None))]
     fn material_values<'py>(
-        &self,
-        py: Python<'py>,
+        slf: &Bound<'py, Self>,
         out: Option<Object<'py>>,
     ) -> Result<Object<'py>> {
-        let count = self.model.per_avatar_materials().len();
-        self.column(py, (MATERIAL_VALUES, &[count]), out, |batch| batch.material_values())
+        let row = (MATERIAL_VALUES, &[slf.get().0.per_avatar_materials().len()][..]);
+        BaseBatch::column(slf.as_super(), row, out, |batch, rows| {
+            rows.fill(batch.vrm().material_values())
+        })
     }
 }

@@ -49,11 +49,29 @@ impl Clip {
         load(py, || vrm::Clip::from_bytes(name, &data.0, &options)).map(Self)
     }
 
+    /// Loads every animation in a file's bytes. There is at least one.
+    #[staticmethod]
+    #[pyo3(signature = (data, *, name="bytes", **options))]
+    fn all_from_bytes(
+        py: Python<'_>,
+        data: Bytes,
+        name: &str,
+        options: Option<Options<'_>>,
+    ) -> Result<Vec<Self>> {
+        let options = load_options(options)?;
+        let clips = load(py, || vrm::Clip::all_from_bytes(name, &data.0, &options))?;
+        Ok(clips.into_iter().map(Self).collect())
+    }
+
     /// Loads the first animation of the file at `path` in a source, as `Model.from_source` does.
     #[staticmethod]
     #[pyo3(signature = (source, path, **options))]
     fn from_source(source: Object<'_>, path: &str, options: Option<Options<'_>>) -> Result<Self> {
-        Ok(Self::all_from_source(source, path, options)?.swap_remove(0))
+        let options = load_options(options)?;
+        let clip = load_from(&source, (&options.root, &options.limits), |source| {
+            vrm::Clip::from_source(source, path, &options)
+        });
+        clip.map(Self)
     }
 
     /// Loads every animation of the file at `path` in a source. There is at least one.
@@ -65,7 +83,7 @@ impl Clip {
         options: Option<Options<'_>>,
     ) -> Result<Vec<Self>> {
         let options = load_options(options)?;
-        let clips = load_from(&source, &options.root, |source| {
+        let clips = load_from(&source, (&options.root, &options.limits), |source| {
             vrm::Clip::all_from_source(source, path, &options)
         })?;
         Ok(clips.into_iter().map(Self).collect())

@@ -4,19 +4,18 @@ use std::collections::BTreeMap;
 
 use pyo3::prelude::*;
 use throng_core::{
-    AvatarId, Family,
-    vrm::{self, Gaze, Reach},
+    Family,
+    vrm::{self, Reach},
 };
 
 use super::{
     Model,
     arguments::{self, BONES, PlacementArg, humanoid_pose},
-    batch::Batch,
 };
 use crate::{
-    arrays::{Numbers, scalars, scales, vectors},
+    arrays::{Numbers, at, scalars, scales, vectors},
     convert::{Key, Object},
-    crowd::{BaseCrowd, SharedState, check_memory, ids_in, per_model},
+    crowd::{BaseCrowd, Cast, SharedState, ids_in},
     error::Result,
 };
 
@@ -24,8 +23,8 @@ use crate::{
 ///
 /// `simd` is one of `throng.simd_levels()`; the default is the best.
 ///
-/// A bulk call takes a list of avatars, and an array with a row for each or one value for all. If it
-/// fails, it has changed nothing.
+/// A bulk call takes a list of avatars or the crowd itself, and an array with a row for each or one
+/// value for all. If it fails, it has changed nothing.
 #[pyclass(module = "throng.vrm", frozen, extends = BaseCrowd)]
 pub(crate) struct Crowd(SharedState);
 
@@ -33,16 +32,6 @@ impl Crowd {
     fn with<R: Send>(&self, work: impl FnOnce(&mut vrm::Crowd) -> Result<R> + Send) -> Result<R> {
         self.0.with(|state| work(state.vrm()))
     }
-}
-
-fn models<'a>(
-    crowd: &'a vrm::Crowd,
-    avatars: &'a [AvatarId],
-) -> impl ExactSizeIterator<Item = Result<&'a vrm::Model>> {
-    // A crowd of one model saves a pass over its avatars. The core's bulk call checks the handles.
-    let only = crowd.batches().next().filter(|batch| batch.avatars().len() == crowd.len());
-    let only = only.map(|batch| batch.model());
-    avatars.iter().map(move |&id| only.map_or_else(|| Ok(crowd.avatar(id)?.model()), Ok))
 }
 
 #[pymethods]
@@ -65,20 +54,6 @@ impl Crowd {
         let PlacementArg(placement) = placement.unwrap_or_default();
         let id = slf.get().with(|crowd| Ok(crowd.spawn(&model.model, placement)?))?;
         BaseCrowd::avatar(slf.as_super(), id)
-    }
-
-    /// Makes room for that many more avatars of a model, so that no spawn has to move the others.
-    fn reserve(&self, model: &Model, more: usize) -> Result<()> {
-        check_memory(more, size_of::<vrm::Matrix>() * model.model.palette_len())?;
-        self.0.without_gil(|state| Ok(state.vrm().reserve(&model.model, more)?))
-    }
-
-    /// The outputs, in one batch for each model.
-    fn batches(slf: &Bound<'_, Self>) -> Result<Vec<Batch>> {
-        let models: Vec<_> =
-            slf.get().with(|crowd| Ok(crowd.batches().map(|b| b.model().clone()).collect()))?;
-        let batch = |model| Batch { crowd: slf.as_super().clone().unbind(), model };
-        Ok(models.into_iter().map(batch).collect())
     }
 
     /// Runs half of an update at full detail: first "pose", then "springs". You can pose in between.
@@ -113,26 +88,27 @@ impl Crowd {
     /// Sets those members of each avatar's `Placement` that are given.
     ///
     /// `scale` may also be one number, or a column of the shape (avatars, 1).
-    #[pyo3(signature = (avatars, position=None, *, rotation=None, scale=None))]
+    #[pyo3(signature = (avatars, translation=None, *, rotation=None, scale=None))]
     fn set_placements(
         &self,
         avatars: Object<'_>,
-        position: Option<Object<'_>>,
+        translation: Option<Object<'_>>,
         rotation: Option<Object<'_>>,
         scale: Option<Object<'_>>,
     ) -> Result<()> {
         let avatars = ids_in(&self.0, &avatars)?;
         let count = avatars.len();
-        let position = position.map(|given| vectors("position", &given, count)).transpose()?;
+        let translation =
+            translation.map(|given| vectors("translation", &given, count)).transpose()?;
         let rotation = rotation.map(|given| vectors("rotation", &given, count)).transpose()?;
         let scale = scale.map(|given| scales(&given, count)).transpose()?;
         self.with(|crowd| {
             let mut placements = Vec::with_capacity(count);
             for (row, &id) in avatars.iter().enumerate() {
                 let mut own = crowd.avatar(id)?.placement();
-                own.translation = position.as_ref().map_or(own.translation, |all| all[row]);
-                own.rotation = rotation.as_ref().map_or(own.rotation, |all| all[row]);
-                own.scale = scale.as_ref().map_or(own.scale, |all| all[row]);
+                own.translation = at(&translation, row).unwrap_or(own.translation);
+                own.rotation = at(&rotation, row).unwrap_or(own.rotation);
+                own.scale = at(&scale, row).unwrap_or(own.scale);
                 placements.push(own);
             }
             Ok(crowd.set_placements(&avatars, &placements)?)
@@ -152,26 +128,34 @@ impl Crowd {
         let rotations = Numbers::new("rotations", &rotations)?.rows(count, &[BONES, 4])?;
         let offsets = hips_offset.map(|given| vectors("hips_offset", &given, count)).transpose()?;
         let offsets = offsets.unwrap_or_else(|| vec![[0.0; 3]; count]);
-        let poses = rotations.as_chunks().0.chunks(BONES).zip(offsets);
+        let poses = rotations.chunks(BONES).zip(offsets);
         let poses: Vec<_> = poses.map(|(own, offset)| humanoid_pose(own, offset)).collect();
         self.with(|crowd| Ok(crowd.set_poses(&avatars, &poses)?))
     }
 
-    /// `Avatar.look_at` for each of `avatars`.
-    fn look_at(&self, avatars: Object<'_>, targets: Object<'_>) -> Result<()> {
+    /// `Avatar.set_tint` for each of `avatars`.
+    fn set_tints(&self, avatars: Object<'_>, tints: Object<'_>) -> Result<()> {
         let avatars = ids_in(&self.0, &avatars)?;
-        let targets = vectors("targets", &targets, avatars.len())?;
-        let gazes: Vec<_> = targets.into_iter().map(Gaze::Target).collect();
-        self.with(|crowd| Ok(crowd.set_gazes(&avatars, &gazes)?))
+        let tints = vectors("tints", &tints, avatars.len())?;
+        self.with(|crowd| Ok(crowd.set_tints(&avatars, &tints)?))
     }
 
     /// `Avatar.set_gaze` for each of `avatars`.
-    fn set_gazes(&self, avatars: Object<'_>, yaw: Object<'_>, pitch: Object<'_>) -> Result<()> {
+    #[pyo3(signature = (avatars, targets=None, *, yaw=None, pitch=None))]
+    fn set_gazes(
+        &self,
+        avatars: Object<'_>,
+        targets: Option<Object<'_>>,
+        yaw: Option<Object<'_>>,
+        pitch: Option<Object<'_>>,
+    ) -> Result<()> {
         let avatars = ids_in(&self.0, &avatars)?;
-        let (yaw, pitch) =
-            (scalars("yaw", &yaw, avatars.len())?, scalars("pitch", &pitch, avatars.len())?);
-        let gazes: Vec<_> =
-            yaw.into_iter().zip(pitch).map(|(yaw, pitch)| Gaze::Angles { yaw, pitch }).collect();
+        let count = avatars.len();
+        let targets = targets.map(|given| vectors("targets", &given, count)).transpose()?;
+        let yaw = yaw.map(|given| scalars("yaw", &given, count)).transpose()?;
+        let pitch = pitch.map(|given| scalars("pitch", &given, count)).transpose()?;
+        let gaze = |row| arguments::gaze(at(&targets, row), at(&yaw, row), at(&pitch, row));
+        let gazes = (0..count).map(gaze).collect::<Result<Vec<_>>>()?;
         self.with(|crowd| Ok(crowd.set_gazes(&avatars, &gazes)?))
     }
 
@@ -185,8 +169,8 @@ impl Crowd {
         let avatars = ids_in(&self.0, &avatars)?;
         let weights = scalars("weights", &weights, avatars.len())?;
         self.with(|crowd| {
-            let ids = per_model(models(crowd, &avatars), |model| expression.expression(model))?;
-            let weights: Vec<_> = ids.into_iter().zip(weights).collect();
+            let weights =
+                crowd.with_ids(&avatars, &weights, |model| expression.expression(model))?;
             Ok(crowd.set_expressions(&avatars, &weights)?)
         })
     }
@@ -196,13 +180,16 @@ impl Crowd {
         let avatars = ids_in(&self.0, &avatars)?;
         let weights = scalars("weights", &weights, avatars.len())?;
         self.with(|crowd| {
-            let ids = per_model(models(crowd, &avatars), |model| morph.morphs(model))?;
-            let (avatars, weights): (Vec<_>, Vec<_>) = (avatars.iter().zip(ids).zip(weights))
-                .flat_map(|((&avatar, ids), weight)| {
-                    ids.into_iter().map(move |id| (avatar, (id, weight)))
-                })
-                .unzip();
-            Ok(crowd.set_morphs(&avatars, &weights)?)
+            // A name may stand for several morphs, so avatars repeat.
+            let (mut owners, mut pairs) = (Vec::new(), Vec::new());
+            crowd.runs(&avatars, &weights, |model, avatars, weights| {
+                for id in morph.morphs(model)? {
+                    owners.extend_from_slice(avatars);
+                    pairs.extend(weights.iter().map(|&weight| (id, weight)));
+                }
+                Ok(())
+            })?;
+            Ok(crowd.set_morphs(&owners, &pairs)?)
         })
     }
 
@@ -225,9 +212,9 @@ impl Crowd {
         let mut reaches: Vec<_> =
             vectors("position", &position, count)?.into_iter().map(Reach::to).collect();
         for (row, reach) in reaches.iter_mut().enumerate() {
-            reach.rotation = rotation.as_ref().map(|all| all[row]);
-            reach.pole = pole.as_ref().map(|all| all[row]);
-            reach.weight = weight.as_ref().map_or(reach.weight, |all| all[row]);
+            reach.rotation = at(&rotation, row);
+            reach.pole = at(&pole, row);
+            reach.weight = at(&weight, row).unwrap_or(reach.weight);
         }
         self.with(|crowd| Ok(crowd.set_reaches(&avatars, limb, &reaches)?))
     }

@@ -11,14 +11,13 @@ mod records;
 
 use pyo3::prelude::*;
 
-pub(crate) use self::{avatar::Avatar, crowd::Crowd, model::Model};
+pub(crate) use self::{avatar::Avatar, batch::Batch, crowd::Crowd, model::Model};
 
 #[pymodule(submodule, module = "throng._native")]
 pub(crate) mod vrm {
     #[pymodule_export]
     use super::{
-        Avatar, Crowd, Model,
-        batch::Batch,
+        Avatar, Batch, Crowd, Model,
         clip::Clip,
         model::{bone_parents, preview},
     };

@@ -54,13 +54,17 @@ pub(crate) struct Model {
     _held: Held,
     nodes: Listing,
     spring_joints: Listing,
+    colliders: Listing,
 }
 
 impl Model {
-    pub(super) fn object(py: Python<'_>, model: vrm::Model) -> Result<Object<'_>> {
-        let [nodes, spring_joints] = Default::default();
+    pub(crate) fn object(py: Python<'_>, model: vrm::Model) -> Result<Object<'_>> {
+        let [nodes, spring_joints, colliders] = Default::default();
         model_object(py, model.id(), || {
-            Bound::new(py, Self { _held: Held::new(model.id()), model, nodes, spring_joints })
+            Bound::new(
+                py,
+                Self { _held: Held::new(model.id()), model, nodes, spring_joints, colliders },
+            )
         })
     }
 }
@@ -99,9 +103,9 @@ impl Model {
 
     /// Loads the model at `path` in a source, or the only one there. See `open` for the options.
     ///
-    /// A source is a mapping from paths to bytes, a folder, or a function from a path to bytes or to a
-    /// binary file. That raises `FileNotFoundError` or `KeyError` if there is no such file. A source is
-    /// its own root.
+    /// A source is a mapping from paths to bytes, a folder, a zip or its bytes, or a function from a path
+    /// to bytes or to a binary file. That raises `FileNotFoundError` or `KeyError` if there is no such
+    /// file. A source is its own root.
     #[staticmethod]
     #[pyo3(signature = (source, path="", **options))]
     fn from_source<'py>(
@@ -110,7 +114,7 @@ impl Model {
         options: Option<Options<'py>>,
     ) -> Result<Object<'py>> {
         let options = load_options(options)?;
-        let model = load_from(&source, &options.root, |source| {
+        let model = load_from(&source, (&options.root, &options.limits), |source| {
             vrm::Model::from_source(source, path, &options)
         })?;
         Self::object(source.py(), model)
@@ -205,6 +209,13 @@ impl Model {
     fn spring_joints<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyTuple>> {
         let joints = self.model.spring_joints().iter();
         self.spring_joints.get(py, joints.map(|joint| records::spring_joint(py, joint)))
+    }
+
+    /// The shapes on its nodes that its springs avoid.
+    #[getter]
+    fn colliders<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyTuple>> {
+        let colliders = self.model.colliders().iter();
+        self.colliders.get(py, colliders.map(|collider| records::node_collider(py, collider)))
     }
 
     /// The names of its materials. `document()` has their values.

@@ -7,14 +7,15 @@ use pyo3::{
     types::{PyDict, PySlice},
 };
 use throng_core::vrm::{
-    Bone, Geometry, HumanoidPose, Meta, Node, Part, SpringJoint, SpringSettings, Texture, Transform,
+    Bone, Collider, Geometry, HumanoidPose, Meta, Node, NodeCollider, Part, SpringJoint,
+    SpringSettings, Texture, Transform,
 };
 
 use super::{arguments::BONES, document::to_python};
 use crate::{
     arrays::{Dtype, array},
     convert::{Object, Tuple, record, word_for},
-    error::Result,
+    error::{Failure, Result},
 };
 
 pub(super) const MATERIAL_VALUES: Dtype = Dtype::Record("throng.vrm", "MATERIAL_VALUES");
@@ -62,6 +63,22 @@ pub(super) fn spring_settings(py: Python<'_>, settings: SpringSettings) -> Resul
 pub(super) fn spring_joint<'py>(py: Python<'py>, joint: &SpringJoint) -> Result<Object<'py>> {
     let settings = spring_settings(py, joint.settings)?;
     record!(py, "throng.vrm", SpringJoint(joint.node, Tuple(joint.tail), settings, joint.center))
+}
+
+pub(super) fn node_collider<'py>(py: Python<'py>, collider: &NodeCollider) -> Result<Object<'py>> {
+    let shape = match collider.shape {
+        Collider::Sphere { center, radius, inside } => {
+            record!(py, "throng.vrm", Sphere(Tuple(center), radius, inside))
+        }
+        Collider::Capsule { ends: [start, end], radius, inside } => {
+            record!(py, "throng.vrm", Capsule(Tuple(start), Tuple(end), radius, inside))
+        }
+        Collider::Plane { point, normal } => {
+            record!(py, "throng.vrm", Plane(Tuple(point), Tuple(normal)))
+        }
+        other => Err(Failure::internal(format_args!("{other:?} has no class"))),
+    }?;
+    record!(py, "throng.vrm", NodeCollider(collider.node, shape))
 }
 
 pub(super) fn geometry<'py>(py: Python<'py>, geometry: &Geometry) -> Result<Object<'py>> {

@@ -2,9 +2,9 @@ import os
 import time
 import warnings
 
+import mannequins
 import pytest
 
-import throng
 from throng.compat import live2d
 
 
@@ -22,17 +22,17 @@ def require():
 
 
 @pytest.fixture(scope="session")
-def sample_folder(tmp_path_factory):
-    return throng.samples.write(tmp_path_factory.mktemp("samples"))
+def mannequin_folder(tmp_path_factory):
+    return mannequins.write(tmp_path_factory.mktemp("mannequins"))
 
 
 @pytest.fixture
-def load(sample_folder):
-    """Gives a sample avatar that holds still."""
+def load(mannequin_folder):
+    """Gives a mannequin that holds still."""
 
     def load(kind=live2d.Model, generation=3, size=(200, 240)):
         model = kind()
-        model.LoadModelJson(str(sample_folder / f"cubism{generation}/model.json"))
+        model.LoadModelJson(str(mannequin_folder / f"cubism{generation}/model.json"))
         model.Resize(*size)
         model.autoBlink = model.autoBreath = False
         return model

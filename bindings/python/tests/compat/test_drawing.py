@@ -195,7 +195,7 @@ def test_a_negative_scale_mirrors_the_picture_and_the_hits(context, load):
 
 
 @pytest.mark.parametrize("version", ["2.1", "3.0"])
-def test_old_opengl(sample_folder, monkeypatch, version):
+def test_old_opengl(mannequin_folder, monkeypatch, version):
     monkeypatch.setenv("MESA_GL_VERSION_OVERRIDE", version)
     program = f"""
 import sys
@@ -204,7 +204,7 @@ from compat.test_drawing import *
 with Context(SIZE):
     assert GL.glGetString(GL.GL_VERSION).startswith(b"{version}")
     model = live2d.Model()
-    model.LoadModelJson({str(sample_folder / "cubism3/model.json")!r})
+    model.LoadModelJson({str(mannequin_folder / "cubism3/model.json")!r})
     model.Resize(*SIZE)
     assert picture(model)[DRESS_AT].tolist() == DRESS and not GL.glGetError()
 """

@@ -14,7 +14,7 @@ import pytest
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 WIDTH, HEIGHT = 480, 640
-# Colours of the sample avatar. It wears a golden bow, until its motion `Wave` swaps that for a flower.
+# Colours of the mannequin. It wears a golden bow, until its motion `Wave` swaps that for a flower.
 IRIS, MOUTH, DRESS, GOLD = (0x3F, 0xAE, 0x9F), (0x8C, 0x2F, 0x45), (0xF2, 0x7F, 0x8F), (0xFF, 0xCF, 0x56)
 
 
@@ -92,20 +92,16 @@ def exercise(window):
 
 @pytest.mark.parametrize(
     "toolkit, model",
-    [("pygame", None), ("glfw", None), ("glfw", "cubism2"), ("tkinter", None), ("pyside6", None)],
+    [("pygame", "cubism3"), ("glfw", "cubism3"), ("glfw", "cubism2"), ("tkinter", "cubism3"), ("pyside6", "cubism3")],
 )
-def test_it_follows_the_pointer_and_answers_a_click(display, sample_folder, tmp_path, toolkit, model):
+def test_it_follows_the_pointer_and_answers_a_click(display, mannequin_folder, tmp_path, toolkit, model):
     if toolkit == "pyside6" and not importlib.util.find_spec("PySide6"):
         pytest.skip("PySide6 is too large for the usual set-up")
     environment = {
         name: value for name, value in os.environ.items() if name not in ("PYOPENGL_PLATFORM", "WAYLAND_DISPLAY")
     }
     environment |= {"DISPLAY": display, "SDL_AUDIODRIVER": "dummy", "TMPDIR": str(tmp_path)}
-    command = [
-        sys.executable,
-        EXAMPLES / f"with_{toolkit}.py",
-        *([sample_folder / model / "model.json"] if model else []),
-    ]
+    command = [sys.executable, EXAMPLES / f"with_{toolkit}.py", mannequin_folder / model / "model.json"]
     with subprocess.Popen(command, env=environment) as process:
         try:
             window = Window(display, process)

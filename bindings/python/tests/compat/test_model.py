@@ -146,11 +146,11 @@ def test_expressions_pass_and_stack(load):
     assert after(0.125) == (0, 0)
 
 
-def test_extra_files(load, sample_folder, caplog):
+def test_extra_files(load, mannequin_folder, caplog):
     model = load()
-    assert model.LoadExtraMotion("Wave", sample_folder / "cubism3/Idle.motion3.json") == 1
+    assert model.LoadExtraMotion("Wave", mannequin_folder / "cubism3/Idle.motion3.json") == 1
     assert model.LoadExtraMotion("Wave", "absent.json") == -1 and "absent.json" in caplog.text
-    model.LoadExtraExpression("blush", sample_folder / "cubism3/shy.exp3.json")
+    model.LoadExtraExpression("blush", mannequin_folder / "cubism3/shy.exp3.json")
     model.StartMotion("Wave", 1)
     model.SetExpression("blush")
     run(model, 3)
@@ -227,13 +227,13 @@ def test_the_log_switches(load, caplog):
         assert (live2d.isLogEnabled(), live2d.getLogLevel(), len(caplog.records)) == (enabled, level, count)
 
 
-def test_files_may_lie_outside_the_folder(sample_folder, tmp_path, monkeypatch):
-    home = shutil.copytree(sample_folder / "cubism3", tmp_path / "模型")
+def test_files_may_lie_outside_the_folder(mannequin_folder, tmp_path, monkeypatch):
+    home = shutil.copytree(mannequin_folder / "cubism3", tmp_path / "模型")
     (home / "texture.png").rename(tmp_path / "texture.png")
     settings = ModelJson.from_string((home / "model.json").read_text())
-    settings.model, settings.textures = str(sample_folder / "cubism3/model.moc3"), ["../texture.png"]
+    settings.model, settings.textures = str(mannequin_folder / "cubism3/model.moc3"), ["../texture.png"]
     settings.add_motion("Talk", Motion("Wave.motion3.json", sound="../voice.wav"))
-    shutil.copy(sample_folder / "voice.wav", tmp_path)
+    shutil.copy(mannequin_folder / "voice.wav", tmp_path)
     (home / "model.json").write_text(settings.to_string())
     monkeypatch.chdir(tmp_path)
 
@@ -249,8 +249,8 @@ def test_files_may_lie_outside_the_folder(sample_folder, tmp_path, monkeypatch):
         from_text.LoadFromJsonString("{")
 
 
-def test_cubism2_settings_keep_their_hit_areas(sample_folder):
-    text = (sample_folder / "cubism2/model.json").read_text()
+def test_cubism2_settings_keep_their_hit_areas(mannequin_folder):
+    text = (mannequin_folder / "cubism2/model.json").read_text()
     assert ModelJson.from_string(text).to_dict()["hit_areas"] == json.loads(text)["hit_areas"]
 
 

@@ -11,14 +11,14 @@ from throng import live2d
 _PATH_KEYS = {"moc", "model", "textures", "physics", "pose", "displayinfo", "userdata", "file", "sound"}
 
 
-def load(text: str, folder: str) -> live2d.Model:
-    """A source is one folder that no path leaves. So the paths are respelt from one that holds them all."""
+def load(text: str, folder: str) -> tuple[live2d.Model, str]:
+    """The model and its source. No path may leave that, so they are respelt from a folder that holds them all."""
     folder = os.path.abspath(folder)
     try:
         settings = json.loads(text.removeprefix("\ufeff"))
     except ValueError:
         # The loader forgives more than `json`, and says what is wrong.
-        return live2d.Model.from_settings(text, folder, deform_hidden=True)
+        return live2d.Model.from_settings(text, folder, deform_hidden=True), folder
 
     folders = []
 
@@ -30,7 +30,7 @@ def load(text: str, folder: str) -> live2d.Model:
     settings = _with_paths(settings, absolute)
     top = os.path.commonpath(folders or [folder])
     settings = _with_paths(settings, lambda path: Path(path).relative_to(top).as_posix())
-    return live2d.Model.from_settings(json.dumps(settings), top, deform_hidden=True)
+    return live2d.Model.from_settings(json.dumps(settings), top, deform_hidden=True), top
 
 
 def _with_paths(value: Any, change: Callable[[str], str], key: str = "") -> Any:

@@ -32,7 +32,7 @@ def to_vertex_units(model: live2d.Model) -> Matrix:
 def layout(model: live2d.Model) -> Matrix:
     """From model units to the view that the settings' layout asks for."""
     placement = model.layout
-    (scale_x, scale_y), (x, y) = np.broadcast_to(placement.scale, 2), placement.position
+    (scale_x, scale_y), (x, y) = np.broadcast_to(placement.scale, 2), placement.translation
     return _map((scale_x, scale_y), (x, y))
 
 

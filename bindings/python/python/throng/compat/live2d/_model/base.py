@@ -19,10 +19,10 @@ _NO_RANGE = 1e6
 
 
 class Loaded:
-    """All that a load replaces."""
+    """All that a load replaces. `source` is the folder that the model's relative paths start from."""
 
-    def __init__(self, model: live2d.Model, home: str, is_pure_python: bool) -> None:
-        self.model, self.home = model, home
+    def __init__(self, model: live2d.Model, home: str, source: str, is_pure_python: bool) -> None:
+        self.model, self.home, self.source = model, home, source
         self.absolute_home = os.path.abspath(home)
         self.avatar = live2d.Crowd().spawn(model)
         self.avatar.set_seed(chance.getrandbits(64))
@@ -38,7 +38,8 @@ class Loaded:
         return self.avatar
 
     def from_home(self, path: StrPath) -> str:
-        """Spells the absolute path of one of the model's files as settings do."""
+        """Spells the path of one of the model's files as settings do."""
+        path = os.path.join(self.source, path)
         try:
             return Path(os.path.relpath(path, self.absolute_home)).as_posix()
         except ValueError:  # It is on another drive.

@@ -54,7 +54,7 @@ class Drawing(Base):
     def Drag(self, x: float, y: float) -> None:
         """Turns its head, body and eyes towards a pixel, counted from the top left."""
         if self._throng_loaded and are_finite("a point", x, y):
-            self._throng.avatar.look_at(self._throng_view.gaze_target(self._throng.model, x, y))
+            self._throng.avatar.set_gaze(self._throng_view.gaze_target(self._throng.model, x, y))
 
     def CreateRenderer(self, maskBufferCount: int = 1) -> None:
         """Has nothing to do: `Draw` works in any context, with any number of masks."""

@@ -18,16 +18,17 @@ class Loading(Base):
         It needs no OpenGL context, whatever `create_renderer` is. If it raises `throng.LoadError`, the
         model that was loaded before stays.
         """
-        model = live2d.Model.open(os.path.abspath(path), root=Path(path).resolve().anchor, deform_hidden=True)
+        model = live2d.Model.open(os.path.abspath(path), root="/", deform_hidden=True)
         self._throng_adopt(model, os.fspath(path) if os.path.isdir(path) else os.path.dirname(path) or ".")
 
     def LoadFromJsonString(self, json_data: str, create_renderer: bool = True, root_path: StrPath = "") -> None:
         """The same from the text of the settings. Their relative paths start at `root_path`."""
-        self._throng_adopt(_settings.load(json_data, os.fspath(root_path)), os.fspath(root_path))
+        model, source = _settings.load(json_data, os.fspath(root_path))
+        self._throng_adopt(model, os.fspath(root_path), source)
 
-    def _throng_adopt(self, model: live2d.Model, folder: str) -> None:
+    def _throng_adopt(self, model: live2d.Model, folder: str, source: str = "") -> None:
         home = folder + "/" if folder and folder[-1] not in "/\\" else folder
-        self._throng_loaded = Loaded(model, home, self._throng_is_pure_python)
+        self._throng_loaded = Loaded(model, home, source, self._throng_is_pure_python)
         for warning in model.warnings:
             _log.warning(warning)
 

@@ -114,11 +114,11 @@ class Expressions(Base):
 
     def ResetExpression(self) -> None:
         """Drops the one that is set, at once."""
-        self._throng.avatar.reset_expression()
+        self._throng.avatar.unset_expression()
 
     def ResetExpressions(self) -> None:
         """Drops the stacked ones too."""
-        self._throng.avatar.clear_expressions()
+        self._throng.avatar.reset_expressions()
 
     def GetExpressions(self) -> list[str]:
         """Their ids. Extra ones are listed for Cubism 2 only."""

@@ -57,7 +57,7 @@ class Updating(Base):
 
     def UpdateDrag(self, deltaSecs: float) -> None:
         """Turns towards the point of `Drag`."""
-        self._throng.avatar.run_stage("look_at", _step(deltaSecs))
+        self._throng.avatar.run_stage("gaze", _step(deltaSecs))
 
     def UpdateBreath(self, deltaSecs: float) -> None:
         """Breathes, even if automatic breathing is off."""

@@ -4,15 +4,15 @@ use throng_core::vrm::{self, Collider, SpringOptions, SpringSettings};
 
 use crate::{
     boundary::{pointers::Frozen, prelude::*},
-    crowd::{ThrongAvatar, ThrongCrowd, control::control_vrm},
+    crowd::{Crowd, ThrongAvatar, ThrongCrowd, control::control_vrm},
 };
 
 /// How one avatar's springs run. The defaults, all 0 or false, are what the specification
 /// describes.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
-pub struct ThrongVrmPhysicsOptions {
-    /// Set by `throng_vrm_physics_options_init`.
+pub struct ThrongVrmSpringOptions {
+    /// Set by `throng_vrm_spring_options_init`.
     pub size: usize,
     /// Steps of this many seconds, 0.001 or more, so that hair moves alike at any frame rate. With
     /// 0, one step per update.
@@ -22,13 +22,13 @@ pub struct ThrongVrmPhysicsOptions {
     /// Whether the springs stay at rest.
     pub disabled: bool,
 }
-options!(ThrongVrmPhysicsOptions);
+options!(ThrongVrmSpringOptions);
 
 /// Fills `options`, of `size` bytes, with the defaults.
 /// Threads: any.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_vrm_physics_options_init(
-    options: Fill<ThrongVrmPhysicsOptions>,
+pub extern "C" fn throng_vrm_spring_options_init(
+    options: Fill<ThrongVrmSpringOptions>,
     size: Size,
 ) -> ThrongStatus {
     options.init(size)
@@ -37,10 +37,10 @@ pub extern "C" fn throng_vrm_physics_options_init(
 /// Sets how an avatar's springs run. `options` may be null.
 /// Threads: changes `crowd`, or runs in its control callback.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_vrm_avatar_set_physics(
+pub extern "C" fn throng_vrm_avatar_set_spring_options(
     crowd: ThrongCrowd,
     avatar: ThrongAvatar,
-    options: In<ThrongVrmPhysicsOptions>,
+    options: In<ThrongVrmSpringOptions>,
 ) -> ThrongStatus {
     control_vrm(crowd, avatar, |avatar, _| {
         let (given, mut options) = (options.options()?, SpringOptions::default());
@@ -53,7 +53,7 @@ pub extern "C" fn throng_vrm_avatar_set_physics(
 /// How a spring joint swings.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct ThrongVrmSpring {
+pub struct ThrongVrmSpringSettings {
     pub stiffness: f32,
     /// The share of its speed that it loses in each step.
     pub drag: f32,
@@ -63,7 +63,7 @@ pub struct ThrongVrmSpring {
     /// In the world.
     pub gravity_direction: ThrongVec3,
 }
-impl Frozen for ThrongVrmSpring {}
+impl Frozen for ThrongVrmSpringSettings {}
 
 fn joint_node(model: &vrm::Model, joint: u32) -> Result<usize> {
     Ok(item(model.spring_joints(), joint, "spring joint")?.node)
@@ -72,11 +72,11 @@ fn joint_node(model: &vrm::Model, joint: u32) -> Result<usize> {
 /// Gives the settings that one of an avatar's spring joints has now.
 /// Threads: reads `crowd`.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_vrm_avatar_get_spring(
+pub extern "C" fn throng_vrm_avatar_get_spring_settings(
     crowd: ThrongCrowd,
     avatar: ThrongAvatar,
     joint: u32,
-    spring: Out<ThrongVrmSpring>,
+    spring: Out<ThrongVrmSpringSettings>,
 ) -> ThrongStatus {
     spring.answer(|| {
         let crowd = crowd.read()?;
@@ -84,7 +84,7 @@ pub extern "C" fn throng_vrm_avatar_get_spring(
         let SpringSettings {
             stiffness, drag, hit_radius, gravity_power, gravity_direction, ..
         } = avatar.spring_settings(joint_node(avatar.model(), joint)?)?;
-        Ok(ThrongVrmSpring {
+        Ok(ThrongVrmSpringSettings {
             stiffness,
             drag,
             hit_radius,
@@ -97,11 +97,11 @@ pub extern "C" fn throng_vrm_avatar_get_spring(
 /// Gives one of an avatar's spring joints settings of its own.
 /// Threads: changes `crowd`, or runs in its control callback.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_vrm_avatar_set_spring(
+pub extern "C" fn throng_vrm_avatar_set_spring_settings(
     crowd: ThrongCrowd,
     avatar: ThrongAvatar,
     joint: u32,
-    spring: In<ThrongVrmSpring>,
+    spring: In<ThrongVrmSpringSettings>,
 ) -> ThrongStatus {
     control_vrm(crowd, avatar, |avatar, model| {
         let (given, mut settings) = (spring.get("spring")?, SpringSettings::default());
@@ -115,7 +115,7 @@ pub extern "C" fn throng_vrm_avatar_set_spring(
 /// Gives all of an avatar's spring joints the model's settings again.
 /// Threads: changes `crowd`, or runs in its control callback.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_vrm_avatar_clear_springs(
+pub extern "C" fn throng_vrm_avatar_reset_spring_settings(
     crowd: ThrongCrowd,
     avatar: ThrongAvatar,
 ) -> ThrongStatus {
@@ -182,7 +182,7 @@ pub unsafe extern "C" fn throng_vrm_crowd_set_colliders(
     guard(|| {
         // SAFETY: the header asks for `count` colliders.
         let given = unsafe { array(colliders, count, "colliders")? }.iter();
-        let colliders: Vec<_> = given.map(ThrongVrmCollider::checked).collect::<Result<_>>()?;
-        Ok(crowd.write()?.of.vrm_mut()?.set_colliders(&colliders)?)
+        let Crowd { of, scratch, .. } = &mut *crowd.write()?;
+        Ok(of.vrm_mut()?.set_colliders(scratch.collect(given.map(ThrongVrmCollider::checked))?)?)
     })
 }

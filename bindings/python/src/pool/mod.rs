@@ -1,5 +1,7 @@
 //! The threads that crowds and renderers run on.
 
+mod team;
+
 use std::{
     mem::forget,
     process,
@@ -9,6 +11,7 @@ use std::{
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub(crate) use self::team::Team;
 use crate::error::{Failure, Result};
 
 const MOST_THREADS: usize = 1024;

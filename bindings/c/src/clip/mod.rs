@@ -1,21 +1,20 @@
 //! Clips: VRM's animations and Live2D's motions.
 
-use std::{
-    ffi::{c_char, c_void},
-    sync::{Arc, Weak},
-};
+mod handles;
+
+use std::ffi::{c_char, c_void};
 
 use throng_core::{live2d, vrm};
 
+pub(crate) use self::handles::{Clip, OwnClips};
 use crate::{
     boundary::{
         prelude::*,
-        strings::Strings,
         table::{Kind, Table},
     },
     family::ThrongFamily,
-    load::{Input, clips::vrm_clip, options::ThrongLoadOptions},
-    model::{MODELS, Model, ThrongModel},
+    load::{Input, options::ThrongLoadOptions},
+    model::{MODELS, ThrongModel},
 };
 
 /// An animation: a `.vrma` file, a Mixamo skeleton or a glTF animation; or a Live2D motion.
@@ -27,97 +26,50 @@ pub struct ThrongClip {
 
 pub(crate) static CLIPS: Table<Clip> = Table::new(Kind::Clip);
 
-pub(crate) struct Clip {
-    pub(crate) of: Either<vrm::Clip, live2d::Motion>,
-    /// A Live2D model knows its motions' handles, so that events can name them.
-    known_to: Weak<Model>,
-    belongs_to_model: bool,
-    strings: Strings,
-}
-
-impl ThrongClip {
-    fn of_vrm(clip: vrm::Clip, belongs_to_model: bool) -> Result<Self> {
-        let (of, strings) = (Either::Vrm(clip), Strings::default());
-        Ok(Self {
-            id: CLIPS.insert(Clip { of, known_to: Weak::new(), belongs_to_model, strings })?,
-        })
-    }
-
-    fn of_live2d(
-        motion: live2d::Motion,
-        model: &Arc<Model>,
-        belongs_to_model: bool,
-    ) -> Result<Self> {
-        let (of, strings) = (Either::Live2d(motion.clone()), Strings::default());
-        let clip = Clip { of, known_to: Arc::downgrade(model), belongs_to_model, strings };
-        let handle = Self { id: CLIPS.insert(clip)? };
-        model.of.live2d()?.note_handle(motion, handle);
-        Ok(handle)
-    }
-}
-
-impl Drop for Clip {
-    fn drop(&mut self) {
-        if let (Either::Live2d(motion), Some(model)) = (&self.of, self.known_to.upgrade())
-            && let Either::Live2d(model) = &model.of
-        {
-            model.forget_handle(motion);
-        }
-    }
-}
-
-/// The handles of the clips in a model's own files, which end with the model's.
-pub(crate) struct OwnClips(Vec<ThrongClip>);
-
-impl OwnClips {
-    pub(crate) fn of(model: &Arc<Model>) -> Result<Self> {
-        let mut own = Self(Vec::new());
-        let mut keep = |handle: Result<_>| handle.map(|handle| own.0.push(handle));
-        match &model.of {
-            Either::Vrm(of) => of
-                .core
-                .clips()
-                .iter()
-                .try_for_each(|clip| keep(ThrongClip::of_vrm(clip.clone(), true))),
-            Either::Live2d(of) => of
-                .listed
-                .iter()
-                .try_for_each(|motion| keep(ThrongClip::of_live2d(motion.clone(), model, true))),
-        }?;
-        Ok(own)
-    }
-}
-
-impl Drop for OwnClips {
-    fn drop(&mut self) {
-        for clip in &self.0 {
-            // A call that reads a clip never calls the host, so it is soon over.
-            while CLIPS.remove(clip.id).is_err_and(|failure| failure.status == ThrongStatus::BUSY) {
-                std::thread::yield_now();
-            }
-        }
-    }
-}
-
 fn load(input: Input<'_>, model: ThrongModel, options: &ThrongLoadOptions) -> Result<ThrongClip> {
     let model = (model.id != 0).then(|| model.get()).transpose()?;
-    if let Some(model) = &model
-        && let Either::Live2d(of) = &model.of
-    {
-        let motion = input.load_alone(
-            options,
-            |path| of.core.open_motion(path),
-            |name, bytes| of.core.motion_from_bytes(name, bytes),
-        )?;
-        options.accept(motion.warnings())?;
-        return ThrongClip::of_live2d(motion, model, false);
-    }
-    ThrongClip::of_vrm(vrm_clip(input, options.clip_index, &options.for_vrm()?)?, false)
+    ThrongClip::new(match model.as_ref().map(|model| &model.of) {
+        Some(Either::Live2d(model)) => Either::Live2d(load_motion(input, &model.core, options)?),
+        _ => Either::Vrm(load_vrm(input, options)?),
+    })
 }
 
-/// Loads a clip. A Live2D one fits `model` alone, and is held to the limits that the model was
-/// loaded with. A VRM one fits every VRM model, so `model` may be null for it. `options` may be
-/// null. The caller destroys `*clip`.
+fn load_motion(
+    input: Input<'_>,
+    model: &live2d::Model,
+    options: &ThrongLoadOptions,
+) -> Result<live2d::Motion> {
+    let motion = input.load(
+        options,
+        |path| model.open_motion(path),
+        |name, bytes| model.motion_from_bytes(name, bytes),
+        |source, path| model.motion_from_source(source, path),
+    )?;
+    options.accept(motion.warnings()).map(|()| motion)
+}
+
+fn load_vrm(input: Input<'_>, given: &ThrongLoadOptions) -> Result<vrm::Clip> {
+    let options = &given.for_vrm()?;
+    if given.clip_index == 0 {
+        return input.load(
+            given,
+            |path| vrm::Clip::open_with(path, options),
+            |name, bytes| vrm::Clip::from_bytes(name, bytes, options),
+            |source, path| vrm::Clip::from_source(source, path, options),
+        );
+    }
+    let all = input.load(
+        given,
+        |path| vrm::Clip::open_all(path, options),
+        |name, bytes| vrm::Clip::all_from_bytes(name, bytes, options),
+        |source, path| vrm::Clip::all_from_source(source, path, options),
+    )?;
+    item(&all, given.clip_index, "animation").cloned()
+}
+
+/// Loads a clip. A Live2D one fits `model` alone, and is held to the limits and the root that
+/// the model was loaded with. A VRM one fits every VRM model, so `model` may be null for it.
+/// `options` may be null. The caller destroys `*clip`.
 /// Threads: reads `model`.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_clip_open(
@@ -184,8 +136,8 @@ pub struct ThrongClipInfo {
     pub warnings: *const c_char,
     /// Live2D: the group in which the model's settings list it. Otherwise null.
     pub group: *const c_char,
-    /// Live2D: the path of the sound that the host should play with it, or null. It exists, and
-    /// lies within the root.
+    /// Live2D: the path of the sound that the host should play with it, or null. It is on disk
+    /// if the model was, and otherwise in the model's reader or zip. It lies within the root.
     pub sound: *const c_char,
     /// Or `THRONG_NONE`.
     pub index_in_group: u32,
