@@ -130,6 +130,7 @@ def test_a_model_lists_its_colliders(figure):
 
 def test_springs_feel_wind_colliders_and_their_settings(avatar, figure):
     joint = figure.spring_joints[-1]
+    at_the_spawn = avatar.world_matrix(joint.node)
 
     def settled_tail():
         for _ in range(90):
@@ -142,7 +143,7 @@ def test_springs_feel_wind_colliders_and_their_settings(avatar, figure):
     avatar.crowd.set_wind((0, 0, 0))
     avatar.reset_springs()
     avatar.crowd.update(0)
-    assert (avatar.world_matrix(joint.node) @ (*joint.tail, 1))[0] == pytest.approx(rest[0], abs=0.005)
+    assert avatar.world_matrix(joint.node) == pytest.approx(at_the_spawn, abs=1e-4)
     for collider in (
         vrm.Plane(rest + (0, 0.02, 0), (0, 1, 0)),
         vrm.Sphere(rest - (0, 0.01, 0), 0.05),

@@ -101,10 +101,11 @@ static void through_a_reader(void) {
     limits.file_bytes = 100;
     options.limits = &limits;
     FAILS(OVER_LIMIT, throng_audio_open("voice.wav", &options, &audio));
-    int opened = shelf.opened;
+    // With its size known it is refused unread, so no read can fail.
+    shelf.forced_count = -1;
     reader.file_size = shelf_size;
     FAILS(OVER_LIMIT, throng_audio_open("voice.wav", &options, &audio));
-    CHECK(shelf.opened == opened && shelf.closed == opened);
+    CHECK(shelf.closed == shelf.opened);
 }
 
 static void a_reader_gets_only_plain_paths(void) {

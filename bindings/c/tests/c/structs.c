@@ -46,7 +46,7 @@ static void options_past_the_first_release_default_to_zero(void) {
     FIRST_SIZE(crowd_options, 48);
     FIRST_SIZE(play_options, 56);
     FIRST_SIZE(detail_options, 32);
-    FIRST_SIZE(vrm_physics_options, 16);
+    FIRST_SIZE(vrm_spring_options, 16);
     FIRST_SIZE(view, 264);
     FIRST_SIZE(renderer_options, 56);
     FIRST_SIZE(target_options, 40);

@@ -22,7 +22,7 @@ SKY, PAPER = (0.66, 0.8, 0.9), (0.98, 0.92, 0.85)
 LIGHTING = throng.Lighting(
     [throng.DirectionalLight((0.4, 0.55, 0.75), (0.72, 0.7, 0.66))], sky=(0.3, 0.31, 0.35), ground=(0.26, 0.23, 0.22)
 )
-FOV_Y = 0.4
+FOV_Y = 0.2
 # Two seconds: long enough for motions to fade in and for hair to swing.
 FRAMES, DT = 120, 1 / 60
 
@@ -98,18 +98,18 @@ def png(rgba: NDArray[np.uint8]) -> bytes:
 def demo(instances: int, out: Path) -> None:
     """Half of the avatars are of each family."""
     random = np.random.default_rng(0)
-    scenes = figures(instances - instances // 2, random), puppets(instances // 2, random)
+    scenes = (*figures(instances - instances // 2, random), SKY), (*puppets(instances // 2, random), PAPER)
 
     start = time.perf_counter()
     for _ in range(FRAMES):
-        for crowd, _camera in scenes:
+        for crowd, _camera, _background in scenes:
             crowd.update(DT)
     print(f"animated {instances} avatars: {1000 * (time.perf_counter() - start) / FRAMES:.3f} ms per frame")
 
     with throng.Renderer() as renderer:
         halves = [
             renderer.render(crowd, camera, (WIDTH, HEIGHT), background=background, lighting=LIGHTING, samples=4)
-            for (crowd, camera), background in zip(scenes, (SKY, PAPER), strict=True)
+            for crowd, camera, background in scenes
         ]
     out.write_bytes(png(np.hstack(halves)))
     print(f"drew them on {renderer.device_name}\nwrote {out}")
