@@ -57,7 +57,9 @@ impl State {
 
     pub(super) fn update(&mut self, dt: f32) -> Result<()> {
         let team = Team::for_avatars(self.len())?;
-        either!(&mut self.crowd, crowd => team.run(crowd.tasks(dt, team.most_tasks())?, |task| task.run()));
+        either!(&mut self.crowd, crowd => {
+            team.run(crowd.tasks(dt, team.most_tasks())?, |task| task.run())
+        });
         Ok(())
     }
 
