@@ -20,9 +20,9 @@ from throng import live2d, samples, vrm
 WIDTH, HEIGHT = 640, 720
 SKY, PAPER = (0.66, 0.8, 0.9), (0.98, 0.92, 0.85)
 LIGHTING = throng.Lighting(
-    [throng.DirectionalLight((0.4, 0.55, 0.75), (0.72, 0.7, 0.66))], sky=(0.3, 0.31, 0.35), ground=(0.26, 0.23, 0.22)
+    [throng.DirectionalLight((0.4, 0.55, 0.75), (0.78, 0.76, 0.72))], sky=(0.3, 0.31, 0.35), ground=(0.26, 0.23, 0.22)
 )
-FOV_Y = 0.2
+FOV_Y = 0.08
 # Two seconds: long enough for motions to fade in and for hair to swing.
 FRAMES, DT = 120, 1 / 60
 
@@ -42,7 +42,7 @@ def figures(count: int, random: np.random.Generator) -> tuple[vrm.Crowd, throng.
     for number, (x, row) in enumerate(places(count, (0.8, 1.05))):
         half_turn, clip = random.uniform(-0.25, 0.25), clips[random.integers(len(clips))]
         turn = (0, math.sin(half_turn), 0, math.cos(half_turn))
-        avatar = crowd.spawn(model, vrm.Placement((0.85 * x, 0, -2.5 * row), rotation=turn))
+        avatar = crowd.spawn(model, vrm.Placement((0.8 * x, 0, -2.6 * row), rotation=turn))
         avatar.play(clip, loop=True, start=random.uniform(0, clip.duration))
         avatar.set_seed(number)
         avatar.set_auto_blink(True)
@@ -60,7 +60,7 @@ def camera_on(low: NDArray[np.float64], high: NDArray[np.float64]) -> throng.Cam
     corners = np.array(list(itertools.product(*zip(low, high, strict=True)))) - center
     extent = np.maximum(np.abs(corners[:, 0]) * HEIGHT / WIDTH, np.abs(corners @ up))
     distance = float(np.max(corners @ back + extent / math.tan(FOV_Y / 2)))
-    eye, depths = center + distance * back, {"near": distance / 10, "far": distance * 10}
+    eye, depths = center + distance * back, {"near": distance / 2, "far": distance * 2}
     return throng.Camera.perspective(eye, center, fov_y=FOV_Y, aspect=WIDTH / HEIGHT, **depths)
 
 
