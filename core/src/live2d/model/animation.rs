@@ -57,9 +57,10 @@ impl Motion {
         self.0.listing.as_ref().map(|(group, index)| (group.as_str(), *index))
     }
 
-    /// The sound that the host should play with it, by the name that the model's
-    /// [`Source`](crate::Source) gives the file: for a model on disk, its path. It exists, and
-    /// lies within the root.
+    /// The sound that the host should play with it. It exists, and lies within the root.
+    ///
+    /// For a model that was opened by its path, this is a path for [`Audio::open`](crate::Audio::open).
+    /// Otherwise it is the path within the source or the zip.
     #[must_use]
     pub fn sound(&self) -> Option<&str> {
         self.0.sound.as_deref()

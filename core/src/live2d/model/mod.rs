@@ -222,7 +222,8 @@ impl Model {
 
     /// The motion files beside it that its settings do not list, as models for streaming apps have
     /// them. For a model that was opened by its path, these are paths for
-    /// [`open_motion`](Self::open_motion). [`LoadOptions::load_unlisted`] loads them all.
+    /// [`open_motion`](Self::open_motion), and otherwise for [`motion_from_source`](Self::motion_from_source).
+    /// [`LoadOptions::load_unlisted`] loads them all.
     #[must_use]
     pub fn unlisted_motions(&self) -> &[String] {
         &self.0.unlisted[0]
