@@ -297,6 +297,7 @@ typedef struct ThrongClipInfo {
     const char *group;
     // Live2D: the path of the sound that the host should play with it, or null. It is on disk
     // if the model was, and otherwise in the model's reader or zip. It lies within the root.
+    // For a zip in memory, the host opens it through a `ThrongReader` of its own.
     const char *sound;
     // Or `THRONG_NONE`.
     uint32_t index_in_group;
@@ -459,7 +460,7 @@ typedef struct ThrongPlayOptions {
     bool looping;
     // VRM: whether it adds its change since its first key to what lies below it.
     bool additive;
-    // VRM: whether the hips' horizontal travel moves the placement.
+    // VRM: whether the hips' horizontal travel moves the placement, as far as the hips follow it.
     bool root_motion;
     // Live2D: whether a loop runs straight on. Cubism fades in again at each lap.
     bool seamless;
@@ -516,6 +517,7 @@ typedef uint32_t ThrongEventKind;
 // Live2D: an update has first applied it. That is the moment to play its sound.
 #define THRONG_EVENT_KIND_STARTED 0
 // It does not loop, and has reached its own end. One that is stopped never does.
+// One that is giving way to another does for Live2D, as in Cubism, but not for VRM.
 #define THRONG_EVENT_KIND_FINISHED 1
 // Live2D: it passed a user event of its file.
 #define THRONG_EVENT_KIND_USER 2
@@ -700,7 +702,7 @@ typedef struct ThrongVrmGeometry {
 } ThrongVrmGeometry;
 
 // Triangles with one material. At rest their front faces are counter-clockwise;
-// `throng_vrm_avatar_get_windings` tells in a pose.
+// `throng_vrm_avatar_get_mirrored_parts` tells in a pose.
 typedef struct ThrongVrmMeshPart {
     // The node that has the mesh.
     uint32_t node;
@@ -2209,11 +2211,11 @@ ThrongStatus throng_vrm_avatar_get_skin_matrices(ThrongCrowd crowd,
 // Lists, for each mesh part, whether the pose or the placement mirrors it, so that its front faces
 // are clockwise: up to `capacity` of them, and in `*count` how many there are.
 // Threads: reads `crowd`.
-ThrongStatus throng_vrm_avatar_get_windings(ThrongCrowd crowd,
-                                            ThrongAvatar avatar,
-                                            bool *clockwise,
-                                            size_t capacity,
-                                            size_t *count);
+ThrongStatus throng_vrm_avatar_get_mirrored_parts(ThrongCrowd crowd,
+                                                  ThrongAvatar avatar,
+                                                  bool *clockwise,
+                                                  size_t capacity,
+                                                  size_t *count);
 
 // Fills `info`, of `size` bytes.
 // Threads: reads `model`.

@@ -25,7 +25,8 @@ fn saved_writes_last_and_live_ones_show_for_a_frame() {
     solo.control().restore_parameters();
     assert_eq!(solo.value("ParamAngleX"), 15.0);
 
-    solo.control().add_live_parameter("ParamAngleX", 1.0).unwrap();
+    solo.control().set_live_parameter("ParamAngleX", 15.5).unwrap();
+    solo.control().add_live_parameter("ParamAngleX", 0.5).unwrap();
     solo.control().save_parameters();
     assert_eq!(solo.run(1).value("ParamAngleX"), 16.0);
     solo.control().reset_parameters();

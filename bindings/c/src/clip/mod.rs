@@ -138,6 +138,7 @@ pub struct ThrongClipInfo {
     pub group: *const c_char,
     /// Live2D: the path of the sound that the host should play with it, or null. It is on disk
     /// if the model was, and otherwise in the model's reader or zip. It lies within the root.
+    /// For a zip in memory, the host opens it through a `ThrongReader` of its own.
     pub sound: *const c_char,
     /// Or `THRONG_NONE`.
     pub index_in_group: u32,

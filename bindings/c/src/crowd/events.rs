@@ -19,6 +19,7 @@ impl ThrongEventKind {
     /// Live2D: an update has first applied it. That is the moment to play its sound.
     pub const STARTED: Self = Self(0);
     /// It does not loop, and has reached its own end. One that is stopped never does.
+    /// One that is giving way to another does for Live2D, as in Cubism, but not for VRM.
     pub const FINISHED: Self = Self(1);
     /// Live2D: it passed a user event of its file.
     pub const USER: Self = Self(2);

@@ -76,7 +76,7 @@ pub struct ThrongPlayOptions {
     pub looping: bool,
     /// VRM: whether it adds its change since its first key to what lies below it.
     pub additive: bool,
-    /// VRM: whether the hips' horizontal travel moves the placement.
+    /// VRM: whether the hips' horizontal travel moves the placement, as far as the hips follow it.
     pub root_motion: bool,
     /// Live2D: whether a loop runs straight on. Cubism fades in again at each lap.
     pub seamless: bool,

@@ -86,7 +86,7 @@ pub extern "C" fn throng_vrm_model_get_geometry(
 }
 
 /// Triangles with one material. At rest their front faces are counter-clockwise;
-/// `throng_vrm_avatar_get_windings` tells in a pose.
+/// `throng_vrm_avatar_get_mirrored_parts` tells in a pose.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct ThrongVrmMeshPart {

@@ -247,7 +247,7 @@ pub unsafe extern "C" fn throng_vrm_avatar_get_skin_matrices(
 /// are clockwise: up to `capacity` of them, and in `*count` how many there are.
 /// Threads: reads `crowd`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn throng_vrm_avatar_get_windings(
+pub unsafe extern "C" fn throng_vrm_avatar_get_mirrored_parts(
     crowd: ThrongCrowd,
     avatar: ThrongAvatar,
     clockwise: *mut bool,

@@ -41,13 +41,13 @@ static void placement(Solo it) {
           rows.instance->tint[3] == 0.4f);
     OK(throng_vrm_crowd_set_tints(it.crowd, &it.avatar, &(ThrongRgba){1, 0.5f, 1, 1}, 1));
     CHECK(rows_of(it).instance->tint[1] == 0.5f);
-    OK(throng_vrm_avatar_get_windings(IT, clockwise, LENGTH(clockwise), &count));
+    OK(throng_vrm_avatar_get_mirrored_parts(IT, clockwise, LENGTH(clockwise), &count));
     CHECK(count == count_of(vrm_model, THRONG_LIST_MESH_PARTS) && !clockwise[0]);
 
     OK(throng_vrm_crowd_set_placements(it.crowd, &it.avatar,
                                        &(ThrongTransform){{5, 0, 0}, {0, 0, 0, 1}, {-1, 1, 1}}, 1));
     NEAR(position(it, node_of(THRONG_BONE_HIPS)).x, 5);
-    OK(throng_vrm_avatar_get_windings(IT, clockwise, 1, &count));
+    OK(throng_vrm_avatar_get_mirrored_parts(IT, clockwise, 1, &count));
     CHECK(clockwise[0] && !clockwise[1]);
     ThrongMatrix skin[2];
     OK(throng_vrm_avatar_get_skin_matrices(IT, 0, skin, LENGTH(skin), &count));

@@ -225,7 +225,8 @@ class Event:
 
     `started`: this update was the first to apply it, so this is the moment to play its sound.
     `looped`: it loops, and has started another lap.
-    `finished`: it does not loop, and has reached its own end. One that is stopped never does.
+    `finished`: it does not loop, and has reached its own end, even while it was giving way to another.
+    One that is stopped never does.
     `user`: it passed a user event of its file, with that `text`.
     """
 

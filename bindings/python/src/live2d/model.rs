@@ -334,7 +334,7 @@ impl Model {
     /// Loads a motion from the file at `path` in a source.
     fn motion_from_source(&self, source: Object<'_>, path: PathBuf) -> Result<Motion> {
         let read = |source: &dyn Source, path: &str| self.model.motion_from_source(source, path);
-        load_file_from(&source, &path, &Limits::default(), read).map(Motion)
+        load_file_from(&source, &path, self.model.limits(), read).map(Motion)
     }
 
     /// Loads an exp3.json or an exp.json that the settings need not list, under the model's own options.
@@ -352,7 +352,7 @@ impl Model {
     fn expression_from_source(&self, source: Object<'_>, path: PathBuf) -> Result<Expression> {
         let read =
             |source: &dyn Source, path: &str| self.model.expression_from_source(source, path);
-        load_file_from(&source, &path, &Limits::default(), read).map(Expression)
+        load_file_from(&source, &path, self.model.limits(), read).map(Expression)
     }
 
     fn __repr__(&self) -> String {

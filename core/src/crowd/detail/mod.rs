@@ -148,11 +148,11 @@ impl Detail {
 
     /// The importance of a visible avatar that the host has not rated.
     #[inline]
-    fn importance_of(&self, bulk: impl FnOnce() -> Presence) -> f32 {
+    fn importance_of(&self, presence: impl FnOnce() -> Presence) -> f32 {
         if self.lenses.is_empty() {
             return self.ample;
         }
-        let bulk = bulk();
-        self.lenses.iter().map(|lens| lens.pixels(&bulk)).fold(0.0, f32::max)
+        let presence = presence();
+        self.lenses.iter().map(|lens| lens.pixels(&presence)).fold(0.0, f32::max)
     }
 }

@@ -135,7 +135,7 @@ impl Pace {
         detail: Option<&Detail>,
         dt: f32,
         is_visible: bool,
-        bulk: impl FnOnce() -> Presence,
+        presence: impl FnOnce() -> Presence,
     ) -> Turn {
         self.seconds = (self.seconds + dt).min(f32::MAX);
         self.age = self.age.saturating_add(1);
@@ -153,7 +153,7 @@ impl Pace {
             return self.between_keys();
         }
 
-        let seen = || if is_visible { detail.importance_of(bulk) } else { 0.0 };
+        let seen = || if is_visible { detail.importance_of(presence) } else { 0.0 };
         let importance = self.importance.unwrap_or_else(seen);
         if importance == 0.0 {
             self.interval = None;

@@ -69,11 +69,11 @@ impl Lens {
 
     /// The height on screen, or 0 out of sight.
     #[inline]
-    pub(super) fn pixels(&self, bulk: &Presence) -> f32 {
-        let center = bulk.center.extend(1.0);
-        if (self.sides * center).cmplt(Vec4::splat(-bulk.radius)).any() {
+    pub(super) fn pixels(&self, presence: &Presence) -> f32 {
+        let center = presence.center.extend(1.0);
+        if (self.sides * center).cmplt(Vec4::splat(-presence.radius)).any() {
             return 0.0;
         }
-        (bulk.size * self.zoom / self.depth.dot(center).abs()).min(self.most_pixels)
+        (presence.size * self.zoom / self.depth.dot(center).abs()).min(self.most_pixels)
     }
 }

@@ -43,8 +43,17 @@ impl AvatarMut<'_> {
         Ok(())
     }
 
-    /// Moves the live value alone `weight` of the way to `value`. That shows for one frame, if it is
-    /// done between [`animate`](super::Crowd::animate) and [`deform`](super::Crowd::deform).
+    /// Sets the live value alone. That shows for one frame, if it is done between
+    /// [`animate`](super::Crowd::animate) and [`deform`](super::Crowd::deform).
+    pub fn set_live_parameter(
+        &mut self,
+        parameter: impl IdOrName<ParameterId>,
+        value: f32,
+    ) -> Result<(), Error> {
+        self.blend_live_parameter(parameter, value, 1.0)
+    }
+
+    /// Moves the live value alone `weight` of the way to `value`.
     pub fn blend_live_parameter(
         &mut self,
         parameter: impl IdOrName<ParameterId>,

@@ -71,8 +71,10 @@ impl AvatarMut<'_> {
     /// The half of that which makes the parameters.
     pub(super) fn animate_turn(&mut self, detail: Option<&Detail>, dt: f32) -> Turn {
         let (model, row) = (self.model, &mut self.row);
-        let turn =
-            row.state.pace.next(detail, dt, row.state.is_shown, || bulk(model, &row.instance[0]));
+        let turn = row
+            .state
+            .pace
+            .next(detail, dt, row.state.is_shown, || presence(model, &row.instance[0]));
         let is_asleep = matches!(turn, Turn::Sleep);
         if is_asleep != std::mem::replace(&mut row.state.is_asleep, is_asleep) {
             row.write_visibility();
@@ -87,7 +89,7 @@ impl AvatarMut<'_> {
 }
 
 /// The scene is the plane z = 0 of the world.
-fn bulk(model: &Model, instance: &Instance) -> Presence {
+fn presence(model: &Model, instance: &Instance) -> Presence {
     let rest = model.rest();
     let [width, height] = [instance.x_axis, instance.y_axis].map(|axis| Vec2::from(axis).length());
     let [x, y] = instance.to_scene(rest.range.center());

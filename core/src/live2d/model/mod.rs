@@ -75,6 +75,12 @@ impl Model {
         self.0.cost
     }
 
+    /// The limits that it was loaded under, which hold for what is added to it too.
+    #[must_use]
+    pub fn limits(&self) -> &Limits {
+        &self.0.limits
+    }
+
     /// The generation of its moc.
     #[must_use]
     pub fn generation(&self) -> Generation {

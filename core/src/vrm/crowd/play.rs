@@ -28,6 +28,8 @@ pub struct Play {
     /// Whether it adds its change since its first key to what lies below it, rather than replacing that.
     pub additive: bool,
     /// Whether the horizontal travel of its hips moves the avatar's placement instead, lap after lap.
+    /// A higher layer that replaces the hips replaces that too, and there is none while the bones do
+    /// not [follow](super::AvatarMut::set_follows_humanoid) the humanoid.
     pub root_motion: bool,
     /// Whether the hips shift so that the feet touch the floor when the clip's own do, whatever the
     /// model's proportions. By default, only clips from a Mixamo skeleton do that.

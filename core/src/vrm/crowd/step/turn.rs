@@ -55,8 +55,8 @@ pub(in crate::vrm::crowd) fn advance(
 #[inline]
 fn take_turn(rig: &Rig, row: &mut AvatarRow<'_>, job: Job<'_>, scratch: &mut Scratch) {
     let (state, instance, environment) = (&mut *row.state, &mut row.instance[0], job.environment);
-    let bulk = || bulk(rig, &state.placement, &state.layers, state.hips_offset);
-    let turn = state.pace.next(job.detail, job.times.springs, instance.is_shown != 0, bulk);
+    let presence = || presence(rig, &state.placement, &state.layers, state.hips_offset);
+    let turn = state.pace.next(job.detail, job.times.springs, instance.is_shown != 0, presence);
     instance.is_asleep = matches!(turn, Turn::Sleep).into();
 
     clocks::advance_face(row, job.times.pose);
@@ -77,7 +77,7 @@ fn take_turn(rig: &Rig, row: &mut AvatarRow<'_>, job: Job<'_>, scratch: &mut Scr
 }
 
 #[inline]
-fn bulk(rig: &Rig, placement: &Placement, layers: &Layers, hips_offset: Vec3A) -> Presence {
+fn presence(rig: &Rig, placement: &Placement, layers: &Layers, hips_offset: Vec3A) -> Presence {
     let (scale, stature) = (Vec3A::from(placement.scale), rig.stature);
     let travel = layers.playbacks().iter().map(|playback| playback.travel(rig)).sum::<f32>();
     let anchor = stature.anchor.map(|anchor| placement.quat() * (scale * rig.flip_vector(anchor)));
