@@ -13,7 +13,7 @@ use throng_vulkan::headless::{Headless, Output};
 
 use crate::{
     draw,
-    output::{self, Film, PictureOptions, Progress, milliseconds},
+    output::{self, Film, PictureOptions, Progress, counted, milliseconds},
     scene::{self, Eye, Scene, style},
 };
 
@@ -46,8 +46,8 @@ pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
     let usual =
         if options.picture.is_movie(&options.out) { MOVIE_SECONDS * options.fps } else { 1 };
     let frames = options.frames.map_or(usual, NonZeroU32::get);
-    let (size, instances) = (options.scene.size, options.scene.crowd.instances());
-    let mut scene = Scene::load(&options.scene, instances, simd)?;
+    let (size, mut scene) = (options.scene.size, Scene::load(&options.scene, simd)?);
+    scene.set_count(options.scene.crowd.instances())?;
     scene.has_shadows = !options.picture.transparent;
     let eye = Eye { orbit: scene.framing(None, size), size, pointer: None };
 
@@ -95,8 +95,9 @@ fn warm_up(scene: &mut Scene, eye: &Eye, simd: SimdLevel) -> Result<()> {
     drop(progress);
     let (frame_ms, avatars) = (milliseconds(time / WARM_UP_STEPS), scene.members().len());
     output::print(&format!(
-        "animated {avatars} avatars: {frame_ms:.3} ms per frame, {:.2} µs per avatar ({simd}, {} threads)",
+        "animated {}: {frame_ms:.3} ms per frame, {:.2} µs per avatar ({simd}, {})",
+        counted(avatars, "avatar"),
         1000.0 * frame_ms / avatars as f64,
-        rayon::current_num_threads(),
+        counted(rayon::current_num_threads(), "thread"),
     ))
 }

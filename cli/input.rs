@@ -30,7 +30,8 @@ pub(crate) struct CrowdOptions {
     /// Model files, folders or zips, or sample:vrm and sample:live2d; the avatars take turns among them
     #[arg(value_name = "MODEL")]
     models: Vec<PathBuf>,
-    /// How many avatars [default: 100; for view, one of each model that is named]
+    /// How many avatars [default: 100; for view, one of each model that is named, or else 12 on a
+    /// software driver]
     #[arg(long, value_name = "N")]
     instances: Option<NonZeroUsize>,
     /// A .vrma or .glb clip for the VRM avatars, or a motion for the Live2D ones
@@ -53,10 +54,14 @@ impl CrowdOptions {
         self.instances.map_or(100, NonZeroUsize::get)
     }
 
-    /// As [`instances`](Self::instances), but by default one of each model that is named.
-    pub(crate) fn instances_to_view(&self) -> usize {
-        let is_one_each = self.instances.is_none() && !self.models.is_empty();
-        if is_one_each { self.models.len() } else { self.instances() }
+    /// As [`instances`](Self::instances), but by default one of each model that is named, or else a
+    /// crowd that the driver keeps lively.
+    pub(crate) fn instances_to_view(&self, is_software: bool) -> usize {
+        match (self.instances, self.models.len()) {
+            (None, 0) if is_software => 12,
+            (None, named @ 1..) => named,
+            _ => self.instances(),
+        }
     }
 
     /// The animation that was named, and which of the models' families plays it.

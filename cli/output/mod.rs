@@ -69,6 +69,10 @@ pub(crate) fn warn(warnings: &[Warning]) {
     }
 }
 
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 pub(crate) fn milliseconds(duration: Duration) -> f64 {
     1000.0 * duration.as_secs_f64()
 }

@@ -45,6 +45,8 @@ impl Spool {
         if let Ok(old) = self.destination.metadata() {
             named.as_file().set_permissions(old.permissions())?;
         }
+        // Some file systems report a full disk only now, and a crash must not leave an empty file.
+        named.as_file().sync_data()?;
         named.persist(self.destination)?;
         Ok(())
     }

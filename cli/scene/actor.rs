@@ -17,6 +17,9 @@ use crate::{
 
 /// The start of the names of expressions that give a sample its colours.
 const LOOK_PREFIX: &str = "look.";
+const SCALES: Range<f32> = 1e-6..1e6;
+/// The gaze drives these.
+const GAZE_EXPRESSIONS: [&str; 4] = ["lookLeft", "lookRight", "lookUp", "lookDown"];
 
 #[derive(Clone)]
 pub(crate) enum Model {
@@ -113,7 +116,8 @@ impl Figure {
         let size = Vec2::new(extent.x.max(extent.z), extent.y);
         let most = Vec2::new(if is_humanoid { 2.0 * HEIGHT } else { MOST_WIDTH }, HEIGHT);
         let scale = (most / size).min_element();
-        if !(scale.is_normal() && scale > 0.0) {
+        // Beyond these, a placement may overflow, and an avatar be refused its spot.
+        if !(SCALES.contains(&scale) && (scale * min).abs().cmplt(Vec3::splat(SCALES.end)).all()) {
             return Self { foot: Vec3::ZERO, scale: 1.0, size: Vec2::new(MOST_WIDTH, HEIGHT) };
         }
         let width = if is_humanoid { HUMANOID_WIDTH } else { MOST_WIDTH };
@@ -155,8 +159,9 @@ impl Actor {
             keys: Keys::Clip(clip.clone()),
         }));
         let names = model.expressions().map(|(_, name)| name);
-        let expressions =
-            names.filter(|name| !name.starts_with(LOOK_PREFIX)).map(Into::into).collect();
+        let is_taken =
+            |name: &str| name.starts_with(LOOK_PREFIX) || GAZE_EXPRESSIONS.contains(&name);
+        let expressions = names.filter(|name| !is_taken(name)).map(Into::into).collect();
         Ok(Self { name, model: Model::Vrm(model), animations, usual, expressions, figure })
     }
 

@@ -79,7 +79,8 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    pub(crate) fn load(options: &Options, count: usize, simd: SimdLevel) -> Result<Self> {
+    /// It has no members yet.
+    pub(crate) fn load(options: &Options, simd: SimdLevel) -> Result<Self> {
         let Options { crowd, size } = options;
         let cast = crowd.models().into_iter().map(Actor::load).collect::<Result<Vec<_>>>()?;
         let models: Vec<_> = cast.iter().map(|actor| actor.model.clone()).collect();
@@ -102,7 +103,6 @@ impl Scene {
             cards: Vec::new(),
         };
         cast.into_iter().for_each(|actor| scene.hire(actor));
-        scene.set_count(count)?;
         Ok(scene)
     }
 
@@ -171,7 +171,8 @@ impl Scene {
     /// The view of one member, or of all, that fills a picture of this size.
     pub(crate) fn framing(&self, only: Option<usize>, size: [u32; 2]) -> Orbit {
         let members = &self.members[self.numbers(only)];
-        let crowdedness = ((members.len() - 1) as f32 / (CROWD_FROM - 1) as f32).min(1.0);
+        let crowdedness =
+            (members.len().saturating_sub(1) as f32 / (CROWD_FROM - 1) as f32).min(1.0);
         let pitch = (PITCH[0] + (PITCH[1] - PITCH[0]) * crowdedness).to_radians();
         let corners = members.iter().flat_map(|member| {
             let actor = &self.cast[member.actor];

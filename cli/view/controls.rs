@@ -3,7 +3,7 @@
 use glam::Vec2;
 use winit::{
     event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent},
-    keyboard::{Key, NamedKey},
+    keyboard::{Key, ModifiersState, NamedKey},
 };
 
 /// A press that strays further, in pixels, is a drag and no click.
@@ -69,7 +69,7 @@ pub(super) struct Controls {
     is_inside: bool,
     /// The button that is down, and where it went down for as long as that may become a click.
     press: Option<(MouseButton, Option<Vec2>)>,
-    has_shift: bool,
+    modifiers: ModifiersState,
 }
 
 impl Controls {
@@ -83,7 +83,9 @@ impl Controls {
             WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. }
                 if event.state.is_pressed() && !event.repeat =>
             {
-                return command_of(&event.logical_key);
+                // Such chords are meant for the desktop.
+                let is_chord = !(self.modifiers - ModifiersState::SHIFT).is_empty();
+                return command_of(&event.logical_key).filter(|_| !is_chord);
             }
             WindowEvent::CursorMoved { position, .. } => {
                 return self.move_to(Vec2::new(position.x as f32, position.y as f32));
@@ -103,9 +105,7 @@ impl Controls {
                 }));
             }
             WindowEvent::CursorLeft { .. } => self.is_inside = false,
-            WindowEvent::ModifiersChanged(modifiers) => {
-                self.has_shift = modifiers.state().shift_key()
-            }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             _ => {}
         }
         None
@@ -119,7 +119,7 @@ impl Controls {
             return None;
         }
         let drag = position - start.take().unwrap_or(last);
-        let turns = *button == MouseButton::Left && !self.has_shift;
+        let turns = *button == MouseButton::Left && !self.modifiers.shift_key();
         Some(if turns { Command::Turn(drag) } else { Command::Pan(drag) })
     }
 }

@@ -58,6 +58,10 @@ impl Hud {
     }
 
     pub(super) fn count_frame(&mut self, frame: Duration, update: Duration) {
+        // The first frame after a break has no length, and would flatter the mean.
+        if frame.is_zero() {
+            return;
+        }
         let (count, frames, updates) = &mut self.meter;
         (*count, *frames, *updates) = (*count + 1, *frames + frame, *updates + update);
         if *frames >= METER_TIME {
@@ -92,6 +96,12 @@ impl Hud {
             panel(sketch, &lines, news.color, |height| picture.y - height);
         }
     }
+}
+
+/// The pixels to one of the font's: the screen's own factor, as far as the help then fits the picture.
+pub(super) fn scale(density: f32, picture: Vec2) -> f32 {
+    let help_height = (help().count() + 2) as f32 * LINE_HEIGHT + 3.0 * MARGIN;
+    density.round().min((picture.y / help_height).floor()).max(1.0)
 }
 
 /// At the left edge. `top` places it, given its height with its margins.

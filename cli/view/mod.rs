@@ -39,7 +39,7 @@ pub(crate) struct Options {
 
 pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
     let events = connect()?;
-    let mut scene = Scene::load(&options.scene, options.scene.crowd.instances_to_view(), simd)?;
+    let mut scene = Scene::load(&options.scene, simd)?;
     scene.enable_detail();
     let mut app = App { options, scene: Some(scene), viewer: None, outcome: Ok(()) };
     events.run_app(&mut app)?;

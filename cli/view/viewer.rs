@@ -16,11 +16,14 @@ use super::{
     drops::{Drops, Step},
     gizmos::{self, Overlays},
     gpu::Screen,
-    hud::Hud,
+    hud::{self, Hud},
     pick::pick,
     sketch::Sketch,
 };
-use crate::scene::{Eye, Scene, style};
+use crate::{
+    output::counted,
+    scene::{Eye, Scene, style},
+};
 
 /// After a longer frame, the scene falls behind the clock rather than jump.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
@@ -50,15 +53,21 @@ pub(super) struct Viewer {
 }
 
 impl Viewer {
-    pub(super) fn open(events: &ActiveEventLoop, options: &Options, scene: Scene) -> Result<Self> {
+    pub(super) fn open(
+        events: &ActiveEventLoop,
+        options: &Options,
+        mut scene: Scene,
+    ) -> Result<Self> {
         let size = options.scene.size;
         let attributes = Window::default_attributes()
             .with_title("throng")
             .with_inner_size(PhysicalSize::<u32>::from(size));
         let window =
             Arc::new(events.create_window(attributes).context("the window does not open")?);
+        let screen = Screen::new(window.clone(), options.samples)?;
+        scene.set_count(options.scene.crowd.instances_to_view(screen.is_software()))?;
         Ok(Self {
-            screen: Screen::new(window.clone(), options.samples)?,
+            screen,
             eye: Eye { orbit: scene.framing(None, size), size, pointer: None },
             is_done: false,
             is_framing: true,
@@ -202,7 +211,7 @@ impl Viewer {
         let state = self.state();
         let Self { scene, eye, sketch, .. } = self;
         sketch.shapes.clear();
-        sketch.scale = (self.window.scale_factor() as f32).round().max(1.0);
+        sketch.scale = hud::scale(self.window.scale_factor() as f32, eye.pixels());
         gizmos::draw(sketch, scene, eye, self.overlays, self.picked);
         self.hud.draw(sketch, &state, eye.pixels());
 
@@ -210,7 +219,8 @@ impl Viewer {
         view.lighting = style::LIGHTING;
         // The atlas takes a part of the left side, below the figures.
         let mut atlas = view;
-        (atlas.origin[1], atlas.size) = (eye.size[1] / 8, [eye.size[0] / 3, eye.size[1] * 3 / 4]);
+        atlas.origin[1] = eye.size[1] / 8;
+        atlas.size = [eye.size[0].div_ceil(3), (eye.size[1] * 3).div_ceil(4)];
         (atlas.only, atlas.mask_atlas) = (Some(&[][..]), true);
         let views = &[view, atlas][..1 + usize::from(self.overlays.masks)];
         self.screen.draw(style::BACKGROUND, &scene.contents(), views, &sketch.shapes)?;
@@ -224,9 +234,6 @@ impl Viewer {
     }
 
     fn state(&self) -> String {
-        let count = self.scene.members().len();
-        let (plural, pause) =
-            (if count == 1 { "" } else { "s" }, if self.is_paused { ", paused" } else { "" });
-        format!("{count} avatar{plural}{pause}")
+        counted(self.scene.members().len(), "avatar") + if self.is_paused { ", paused" } else { "" }
     }
 }

@@ -39,6 +39,29 @@ fn with_no_camera_a_script_shows_its_whole_avatar_and_no_other() {
 }
 
 #[test]
+fn the_demo_finds_a_spot_for_a_model_of_any_size() {
+    let desk = Desk::new();
+    // Their width and height, and how far aside they lie.
+    let shapes = [(0.0, 0.0), (3e38, 0.0), (1e-20, 1e30)];
+    for (index, (size, aside)) in shapes.into_iter().enumerate() {
+        let corners: [f32; 9] = [aside - size, 0.0, 0.0, aside + size, 0.0, 0.0, aside, size, 0.0];
+        let gltf = json!({
+            "asset": {"version": "2.0"},
+            "scenes": [{"nodes": [0]}],
+            "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "buffers": [{"uri": format!("{index}.bin"), "byteLength": 36}],
+        });
+        desk.write(&format!("{index}.bin"), corners.map(f32::to_le_bytes).concat());
+        desk.write(&format!("{index}.gltf"), gltf.to_string());
+    }
+    let picture = picture(&desk, "demo 0.gltf 1.gltf 2.gltf --instances 6 --size 64x48");
+    assert!(picture.pixels().any(|pixel| pixel != picture.get_pixel(0, 0)), "no shadow is in view");
+}
+
+#[test]
 fn a_wrong_view_is_named() {
     let desk = Desk::new();
     let views = [

@@ -4,6 +4,7 @@ mod bench;
 mod drawing;
 mod errors;
 mod live2d;
+mod manual;
 mod movies;
 mod support;
 mod uploads;

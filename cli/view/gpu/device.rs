@@ -8,11 +8,15 @@ use std::{
 use anyhow::{Context, Result};
 use throng_vulkan::{
     Error, Features,
-    ash::{self, khr::swapchain, vk},
+    ash::{
+        self,
+        khr::{portability_subset, swapchain},
+        vk,
+    },
     gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc},
 };
 
-use super::instance::Instance;
+use super::instance::{Instance, if_offered};
 
 /// Every device has one of these.
 const DEPTH_FORMATS: [vk::Format; 2] = [vk::Format::D32_SFLOAT, vk::Format::X8_D24_UNORM_PACK32];
@@ -21,7 +25,7 @@ const COLOR_FORMATS: [vk::Format; 2] = [vk::Format::B8G8R8A8_SRGB, vk::Format::R
 /// A physical device, and how we would use it.
 pub(super) struct Adapter {
     pub(super) raw: vk::PhysicalDevice,
-    pub(super) kind: vk::PhysicalDeviceType,
+    kind: vk::PhysicalDeviceType,
     pub(super) features: Features,
     pub(super) queue_family: u32,
     pub(super) color: vk::SurfaceFormatKHR,
@@ -29,6 +33,10 @@ pub(super) struct Adapter {
 }
 
 impl Adapter {
+    pub(super) fn is_software(&self) -> bool {
+        self.kind == vk::PhysicalDeviceType::CPU
+    }
+
     fn best(instance: &Instance) -> Result<Self, Error> {
         use vk::PhysicalDeviceType as Kind;
         // SAFETY: a query on a live instance. A loader whose drivers find no device fails it.
@@ -85,7 +93,12 @@ impl Device {
         let (mut core, mut vulkan_1_3) = Default::default();
         adapter.features.enable(&mut core, &mut vulkan_1_3);
         let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family);
-        let (queues, extensions) = ([queue.queue_priorities(&[1.0])], [swapchain::NAME.as_ptr()]);
+        let (queues, mut extensions) =
+            ([queue.queue_priorities(&[1.0])], vec![swapchain::NAME.as_ptr()]);
+        // SAFETY: a query on a device of this instance.
+        let offered = unsafe { instance.raw.enumerate_device_extension_properties(adapter.raw)? };
+        // A device that has it demands it.
+        extensions.extend(if_offered(&offered, portability_subset::NAME));
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)

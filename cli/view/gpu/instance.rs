@@ -1,7 +1,7 @@
 //! The Vulkan instance, the window's surface, and what the validation layer says.
 
 use std::{
-    ffi::c_void,
+    ffi::{CStr, c_char, c_void},
     mem,
     sync::{Arc, Mutex, PoisonError},
 };
@@ -12,7 +12,7 @@ use throng_vulkan::{
     ash::{
         self,
         ext::{debug_utils, validation_features},
-        khr::surface,
+        khr::{portability_enumeration, surface},
         vk::{
             self, DebugUtilsMessageSeverityFlagsEXT as Severity,
             DebugUtilsMessageTypeFlagsEXT as Kind,
@@ -46,6 +46,13 @@ impl Instance {
         let mut extensions = ash_window::enumerate_required_extensions(display)?.to_vec();
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        // SAFETY: a query with no argument.
+        let offered = unsafe { loader.enumerate_instance_extension_properties(None)? };
+        // Without it, the loader hides drivers that are layered on another API, such as MoltenVK.
+        if let Some(name) = if_offered(&offered, portability_enumeration::NAME) {
+            extensions.push(name);
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
 
         let layers = [c"VK_LAYER_KHRONOS_validation".as_ptr()];
         let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&[
@@ -103,6 +110,13 @@ impl Drop for Instance {
             self.raw.destroy_instance(None);
         }
     }
+}
+
+pub(super) fn if_offered(
+    offered: &[vk::ExtensionProperties],
+    name: &'static CStr,
+) -> Option<*const c_char> {
+    offered.iter().any(|each| each.extension_name_as_c_str() == Ok(name)).then_some(name.as_ptr())
 }
 
 /// Fails with all that the layer has said since the last call.

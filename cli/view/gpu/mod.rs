@@ -41,7 +41,7 @@ impl Screen {
         let device = Arc::new(Device::new(Instance::new(window, crate::draw::validates())?)?);
         let adapter = &device.adapter;
         // Four samples cost a GPU little, and a software rasteriser much.
-        let usual = if adapter.kind == vk::PhysicalDeviceType::CPU { 1 } else { 4 };
+        let usual = if adapter.is_software() { 1 } else { 4 };
         let mut desc = TargetDesc::new(adapter.color.format, adapter.depth);
         desc.samples = vk::SampleCountFlags::from_raw(samples.unwrap_or(usual));
         let workshop = Workshop { device: device.clone(), desc };
@@ -52,6 +52,10 @@ impl Screen {
             swapchain: None,
             workshop,
         })
+    }
+
+    pub(super) fn is_software(&self) -> bool {
+        self.workshop.device.adapter.is_software()
     }
 
     pub(super) fn target(&self) -> Target {

@@ -47,9 +47,10 @@ impl Swapchain {
         .context("the window is gone")?;
         let (least, most) = (can.min_image_extent, can.max_image_extent);
         let extent = match can.current_extent.width {
+            // Not `clamp`: while the window is minimised, the most may be less than the least.
             u32::MAX => vk::Extent2D {
-                width: size[0].clamp(least.width, most.width),
-                height: size[1].clamp(least.height, most.height),
+                width: size[0].max(least.width).min(most.width),
+                height: size[1].max(least.height).min(most.height),
             },
             _ => can.current_extent,
         };

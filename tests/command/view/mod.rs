@@ -1,10 +1,13 @@
 //! `view`, driven as a user drives it. The title and the screen say when each step has happened.
+//!
+//! It looks only at avatars that were spawned during a pause, so no pose depends on the machine's speed.
 
 mod display;
 
-use std::{cell::RefCell, env, process::Stdio};
+use std::{cell::RefCell, env, iter, process::Stdio};
 
-use image::{RgbImage, imageops};
+use image::{Rgb, RgbImage, imageops};
+use serde_json::{Value, json};
 
 use self::display::{Display, Process, wait_for};
 use crate::support::{Desk, refusal, skip};
@@ -68,6 +71,25 @@ impl Session {
         });
     }
 
+    /// Shows the help and hides it. The screen, which lags behind the title, then has all earlier input.
+    fn flash_help(&self) {
+        let is_dark = |pixel: &&Rgb<u8>| pixel.0.iter().all(|value| (30..100).contains(value));
+        for is_shown in [true, false] {
+            self.display.xdotool("key h");
+            self.expect_screen("the help to come and go", SIZE, |screen| {
+                (screen.pixels().filter(is_dark).count() > 40_000) == is_shown
+            });
+        }
+    }
+
+    /// Does something that changes the title, and gives the new one.
+    #[track_caller]
+    fn next_title(&self, action: &str) -> String {
+        let (_, old) = self.display.titled().unwrap();
+        self.display.xdotool(action);
+        self.wait_for(action, || self.display.titled().filter(|(_, new)| *new != old)).1
+    }
+
     fn drop_file(&self, name: &str) {
         self.display.drop_file(self.expect_title("throng"), &self.desk.0.path().join(name));
     }
@@ -95,6 +117,20 @@ fn bodies(screen: &RgbImage) -> Vec<u32> {
     let drawn: Vec<_> = (0..screen.width()).filter(is_drawn).collect();
     let stretches = drawn.chunk_by(|a, b| a + 1 == *b).filter(|stretch| stretch.len() > 12);
     stretches.map(|stretch| stretch[stretch.len() / 2]).collect()
+}
+
+/// A VRM file with more expressions, which move nothing.
+fn with_presets(glb: &[u8], names: &[&str]) -> Vec<u8> {
+    let length = u32::from_le_bytes(glb[12..16].try_into().unwrap());
+    let (text, rest) = glb[20..].split_at(length as usize);
+    let mut gltf: Value = serde_json::from_slice(text).unwrap();
+    for name in names {
+        gltf["extensions"]["VRMC_vrm"]["expressions"]["preset"][name] = json!({});
+    }
+    let mut text = gltf.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let lengths = [20 + text.len() + rest.len(), text.len()].map(|len| (len as u32).to_le_bytes());
+    [&glb[..8], lengths.as_flattened(), b"JSON", &text, rest].concat()
 }
 
 #[test]
@@ -141,6 +177,12 @@ fn missing_libraries(desk: &Desk, display: &Display) {
 
 fn clicks_and_keys(session: &Session) {
     session.key("space", "paused");
+    session
+        .desk
+        .write("avatar.vrm", with_presets(&session.desk.read("avatar.vrm"), &["lookUp", "sad"]));
+    session.drop_file("avatar.vrm");
+    session.expect_title("1 avatar, paused - loaded avatar.vrm");
+    session.flash_help();
     let top =
         crown(&session.expect_screen("an avatar", SIZE, |screen| crown(screen).is_some())).unwrap();
     session.display.xdotool(&format!("mousemove 200 {} click 1", top + 12));
@@ -158,20 +200,25 @@ fn clicks_and_keys(session: &Session) {
     // Nothing but the eyes can move.
     session.expect_change("mousemove 5 60", 2);
     session.expect_change("mousemove 395 60", 2);
-    session.key("e", "expression: ");
+    let titles = iter::repeat_with(|| session.next_title("key e"));
+    let cycle: Vec<_> = titles.take_while(|title| !title.ends_with("expression: none")).collect();
+    assert!(cycle.iter().any(|title| title.ends_with("expression: sad")), "{cycle:?}");
+    assert!(!cycle.iter().any(|title| title.contains("look")), "{cycle:?}");
     session.key("c", "playing: wave");
     session.expect_change("mousemove 20 150 mousedown 1 mousemove 90 150 mouseup 1", 1000);
     session.expect_change("mousedown 3 mousemove 150 150 mouseup 3", 3000);
     session.expect_change("click --repeat 2 --delay 1 4", 3000);
     session.expect_change("key f", 3000);
-    session.expect_change("key h", 40_000);
-    session.expect_change("key h", 40_000);
-    session.key("plus plus", "4 avatars");
+    session.key("ctrl+q plus plus", "4 avatars");
     session.key("minus minus space", "1 avatar -");
+    session.key("space", "1 avatar, paused");
 }
 
 fn sizes(session: &Session, window: u32) {
-    session.display.xdotool(&format!("windowsize {window} 1 1 windowunmap {window}"));
+    // The mask atlas takes a share of the window, however small that is.
+    session.display.xdotool(&format!("key 4 windowsize {window} 1 1"));
+    session.key("c", "playing: walk");
+    session.display.xdotool(&format!("key 4 windowunmap {window}"));
     session.display.xdotool(&format!("windowmap {window} windowsize {window} 640 480"));
     session.expect_screen("a larger picture", [640, 480], |screen| crown(screen).is_some());
     session.display.xdotool(&format!("windowsize {window} 400 300 windowfocus {window}"));
@@ -187,7 +234,7 @@ fn drops(session: &Session) {
     let files = throng_fixtures::live2d::avatar();
     session.desk.write("flat.zip", throng_fixtures::zip(files.clone()));
     session.drop_file("flat.zip");
-    session.expect_title("2 avatars - loaded flat.zip");
+    session.expect_title("2 avatars, paused - loaded flat.zip");
     let motion = &files.iter().find(|(path, _)| path.ends_with(".motion3.json")).unwrap().0;
     for name in ["walk.vrma", motion] {
         session.drop_file(name);
@@ -195,14 +242,11 @@ fn drops(session: &Session) {
     }
 
     // The newcomer stands on one side or the other.
-    session.key("space", "paused");
+    session.flash_help();
     let screen = session.expect_screen("two avatars", SIZE, |screen| bodies(screen).len() >= 2);
     let bodies = bodies(&screen);
-    let titles = [bodies[0], bodies[bodies.len() - 1]].map(|x| {
-        let (_, old) = session.display.titled().unwrap();
-        session.display.xdotool(&format!("mousemove {x} {HEAD_ROW} click 1"));
-        session.wait_for("a pick", || session.display.titled().filter(|(_, new)| *new != old)).1
-    });
+    let titles = [bodies[0], bodies[bodies.len() - 1]]
+        .map(|x| session.next_title(&format!("mousemove {x} {HEAD_ROW} click 1")));
     assert!(titles.iter().any(|title| title.contains("avatar 1 (flat.zip): Head")), "{titles:?}");
     session.expect_change("key 4", 2000);
 }
