@@ -22,8 +22,6 @@ const STEP_RATE: u32 = 60;
 /// Long enough for motions to fade in and for hair to swing.
 const WARM_UP_STEPS: u32 = 2 * STEP_RATE;
 const MOVIE_SECONDS: u32 = 4;
-/// Every device has this many.
-const SAMPLES: u32 = 4;
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -40,6 +38,9 @@ pub(crate) struct Options {
     /// A movie's frames to a second
     #[arg(long, value_name = "RATE", default_value_t = 25, value_parser = clap::value_parser!(u32).range(1..=240))]
     fps: u32,
+    /// Samples to a pixel
+    #[arg(long, value_name = "N", default_value = "4")]
+    samples: u32,
 }
 
 pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
@@ -53,7 +54,7 @@ pub(crate) fn run(options: &Options, simd: SimdLevel) -> Result<()> {
 
     let mut film = Film::new(&options.out, frames)?;
     let mut settings = draw::settings(size, Output::Srgb);
-    settings.samples = SAMPLES;
+    settings.samples = options.samples;
     let mut host = Headless::new(&settings)?;
     warm_up(&mut scene, &eye, simd)?;
 

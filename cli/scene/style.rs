@@ -6,8 +6,8 @@ use throng_vulkan::{Light, Lighting};
 /// sRGB-encoded.
 pub(crate) const BACKGROUND: [f32; 4] = [0.84, 0.89, 0.96, 1.0];
 pub(crate) const LIGHTING: Lighting<'static> = Lighting::new(
-    &[Light::Directional { direction: [0.35, 0.55, 0.75], color: [0.9; 3] }],
-    [0.25; 3],
+    &[Light::Directional { direction: [0.35, 0.55, 0.75], color: [0.87; 3] }],
+    [0.2; 3],
 );
 
 /// The disc under each avatar. Its colour is linear.

@@ -64,7 +64,7 @@ impl TargetDesc {
 
     pub(crate) fn check(&self, gpu: &Gpu) -> Result<()> {
         if self.samples.as_raw().count_ones() != 1 {
-            return Err(Error::Invalid("target: it needs exactly one sample count"));
+            return Err(Error::Invalid("target: its number of samples is no power of two"));
         }
         if !self.has_color() && self.depth == Format::UNDEFINED {
             return Err(Error::Invalid("target: it has neither colour nor depth"));
