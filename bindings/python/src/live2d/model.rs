@@ -7,7 +7,7 @@ use pyo3::{
     types::{PyDict, PyMappingProxy, PyString, PyTuple},
 };
 use throng_core::{
-    Limits, Source,
+    Source,
     live2d::{self, Generation, ParameterId},
 };
 
