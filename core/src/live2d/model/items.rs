@@ -44,7 +44,7 @@ pub struct Parameter {
     pub name: String,
     /// What the editor shows, if the model has display names.
     pub display_name: Option<String>,
-    /// Its index in [`Model::parameter_groups`].
+    /// Its index in [`Model::parameter_groups`](super::Model::parameter_groups).
     pub group: Option<usize>,
     /// The least value.
     pub min: f32,
@@ -80,7 +80,7 @@ pub struct Part {
     pub display_name: Option<String>,
     /// The part that holds it, which has a lower index.
     pub parent: Option<PartId>,
-    /// The off-screen group that it owns, by its index in [`Model::offscreens`].
+    /// The off-screen group that it owns, by its index in [`Model::offscreens`](super::Model::offscreens).
     pub offscreen: Option<usize>,
 }
 
@@ -94,7 +94,7 @@ pub struct Drawable {
     pub name: String,
     /// The part that holds it directly.
     pub part: Option<PartId>,
-    /// The nearest off-screen group around it, by its index in [`Model::offscreens`].
+    /// The nearest off-screen group around it, by its index in [`Model::offscreens`](super::Model::offscreens).
     pub offscreen: Option<usize>,
     /// Where it is among an avatar's vertices.
     pub vertices: Range<usize>,
@@ -102,7 +102,7 @@ pub struct Drawable {
     pub uvs: Vec<[f32; 2]>,
     /// Triangles, counted from its own first vertex. Front faces are counter-clockwise with y up.
     pub indices: Vec<u16>,
-    /// Its index in [`Model::textures`].
+    /// Its index in [`Model::textures`](super::Model::textures).
     pub texture: usize,
     /// How it is laid over what is behind it.
     pub blend: Blend,
@@ -118,7 +118,7 @@ pub struct Drawable {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Mask {
-    /// Those drawables, by an index in [`Model::mask_sets`].
+    /// Those drawables, by an index in [`Model::mask_sets`](super::Model::mask_sets).
     pub set: usize,
     /// Whether it shows what lies outside them instead.
     pub inverted: bool,
@@ -130,7 +130,7 @@ pub struct Mask {
 pub struct Offscreen {
     /// The part.
     pub part: PartId,
-    /// The nearest off-screen group around it, by its index in [`Model::offscreens`].
+    /// The nearest off-screen group around it, by its index in [`Model::offscreens`](super::Model::offscreens).
     pub parent: Option<usize>,
     /// How the layer is laid over what is behind it.
     pub blend: Blend,
