@@ -103,9 +103,10 @@ fn deformation_matches_its_twin() {
 /// A frame skips what it believes unchanged, so one input at a time changes here.
 #[test]
 fn a_frame_does_not_depend_on_the_frames_before_it() {
-    for seed in 0..70 {
+    let levels: Vec<_> = SimdLevel::available().collect();
+    for (seed, &level) in (0..70).zip(levels.iter().cycle()) {
         let ((_, _, model), mut random) = (random_model(seed), Rng::with_seed(seed));
-        let mut veteran = Solo::new(&model);
+        let mut veteran = Solo::at_level(&model, level);
         for frame in 0..40 {
             let mut avatar = veteran.control();
             let part = random.choice(model.parts()).unwrap().id;
@@ -121,7 +122,7 @@ fn a_frame_does_not_depend_on_the_frames_before_it() {
             }
             veteran.crowd.deform();
 
-            let (mut novice, veteran) = (Solo::new(&model), veteran.read());
+            let (mut novice, veteran) = (Solo::at_level(&model, level), veteran.read());
             novice.crowd.set_live_parameters(&[novice.id], veteran.parameters()).unwrap();
             for (part, &opacity) in model.parts().iter().zip(veteran.part_opacities()) {
                 novice.control().set_part_opacity(part.id, 0.5).unwrap();

@@ -1,5 +1,7 @@
 //! From one avatar's parameters to its rows of the batch.
 
+use std::mem::take;
+
 use super::{Stage, stages::Runner, state::AvatarRow};
 use crate::live2d::kernels::{
     deform::{Causes, Outputs, approach, deform},
@@ -27,7 +29,7 @@ impl Runner<'_> {
                 between.split_at(avatar.key.len())
             }
         };
-        let repaint = avatar.state.colors.take_removed();
+        let repaint = avatar.state.colors.take_removed() | take(&mut avatar.state.shows_rest);
         let outputs = &mut Outputs {
             vertices: avatar.vertices,
             drawables: avatar.drawables,

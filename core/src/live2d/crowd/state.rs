@@ -78,6 +78,8 @@ pub(crate) struct State {
     pub(super) physics_clock: Clock,
     pub(super) wind: [f32; 2],
     pub(super) has_posed: bool,
+    /// Its outputs are still the model's rest, which another SIMD level may have rounded.
+    pub(super) shows_rest: bool,
     pub(super) voice: Voice,
     /// Parameters and their values.
     pub(super) holds: Vec<(u32, f32)>,
@@ -108,6 +110,7 @@ impl State {
             physics_clock: Clock::default(),
             wind: [0.0; 2],
             has_posed: false,
+            shows_rest: true,
             voice: Voice::Silent,
             holds: Vec::new(),
             colors: ColorOverrides::default(),

@@ -74,10 +74,7 @@ impl Rest {
             part_opacities: &rest.part_opacities,
             repaint: true,
         };
-        // Crowds of every level start from it, so it must not depend on the CPU.
-        let (simd, space) =
-            (SimdLevel::available().last().unwrap_or_default(), &mut DeformSpace::default());
-        deform(simd, &rig.geometry, causes, outputs, space);
+        deform(SimdLevel::default(), &rig.geometry, causes, outputs, &mut DeformSpace::default());
         rest.measure(canvas(moc).bounds);
         rest
     }
