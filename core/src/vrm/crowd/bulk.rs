@@ -20,7 +20,7 @@ impl Crowd {
         self.set_each(
             avatars,
             placements,
-            |_, placement| placement.checked().map(drop),
+            |_, placement| placement.check(),
             |avatar, placement| avatar.set_placement(*placement),
         )
     }

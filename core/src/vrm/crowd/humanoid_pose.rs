@@ -1,6 +1,9 @@
 //! A whole pose that fits any humanoid.
 
-use crate::vrm::Bone;
+use crate::{
+    Error,
+    vrm::{Bone, format::check_rotation},
+};
 
 /// Normalized rotations: each bone's turn from the T-pose, in the model's axes. The default is the T-pose.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,10 +35,8 @@ impl std::ops::IndexMut<Bone> for HumanoidPose {
 }
 
 impl HumanoidPose {
-    pub(super) fn check(&self) -> Result<(), crate::Error> {
-        crate::Error::check_finite("hips' offset", &self.hips_offset)?;
-        self.rotations
-            .iter()
-            .try_for_each(|&rotation| crate::vrm::format::checked_rotation(rotation).map(drop))
+    pub(super) fn check(&self) -> Result<(), Error> {
+        Error::check_finite("hips' offset", &self.hips_offset)?;
+        self.rotations.iter().try_for_each(|&rotation| check_rotation(rotation))
     }
 }

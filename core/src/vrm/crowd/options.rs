@@ -1,6 +1,9 @@
 //! What a host can ask of an avatar.
 
-use crate::{Error, vrm::format::checked_rotation};
+use crate::{
+    Error,
+    vrm::format::{check_rotation, unit_rotation},
+};
 
 /// Where an avatar looks. The default is straight ahead.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,10 +65,8 @@ impl Reach {
         Error::check_finite("position", &self.position)?;
         Error::check_finite("pole", &self.pole.unwrap_or_default())?;
         Error::check_share("weight", self.weight)?;
-        Ok(Self {
-            rotation: self.rotation.map(checked_rotation).transpose()?.map(Into::into),
-            ..self
-        })
+        self.rotation.map_or(Ok(()), check_rotation)?;
+        Ok(Self { rotation: self.rotation.map(|rotation| unit_rotation(rotation).into()), ..self })
     }
 }
 

@@ -33,5 +33,5 @@ pub(crate) use self::{
     gltf::{Animation, Interpolation, Mesh, MorphDelta, Property, Skin, Track, VertexSet},
     hierarchy::Hierarchy,
     motion::Motion,
-    transform::checked_rotation,
+    transform::{check_rotation, unit_rotation},
 };

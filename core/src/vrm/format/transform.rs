@@ -1,6 +1,6 @@
 //! Translation, rotation and scale.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
 
 use crate::Error;
 
@@ -35,12 +35,21 @@ impl Transform {
         Self { translation, rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] }
     }
 
-    /// The same transform with a unit quaternion, if it is usable.
     #[inline]
-    pub(crate) fn checked(&self) -> Result<Self, Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         Error::check_finite("translation", &self.translation)?;
         Error::check_finite("scale", &self.scale)?;
-        Ok(Self { rotation: checked_rotation(self.rotation)?.into(), ..*self })
+        check_rotation(self.rotation)
+    }
+
+    /// The same transform with a unit quaternion. It must have passed its [check](Self::check).
+    #[inline]
+    pub(crate) fn normalized(&self) -> Self {
+        Self { rotation: unit_rotation(self.rotation).into(), ..*self }
+    }
+
+    pub(crate) fn checked(&self) -> Result<Self, Error> {
+        self.check().map(|()| self.normalized())
     }
 
     pub(crate) fn quat(&self) -> Quat {
@@ -80,10 +89,17 @@ impl Transform {
     }
 }
 
-/// A unit quaternion from a caller's or a file's four numbers.
+/// Whether a caller's or a file's four numbers make a [`unit_rotation`]. That is a step of its own,
+/// since a value comes out of a `Result` in pieces at odd offsets, which stalls a setter.
 #[inline]
-pub(crate) fn checked_rotation(rotation: [f32; 4]) -> Result<Quat, Error> {
+pub(crate) fn check_rotation(rotation: [f32; 4]) -> Result<(), Error> {
     Error::check_finite("rotation", &rotation)?;
-    let unit = glam::Vec4::from(rotation).try_normalize();
-    unit.map(Quat::from_vec4).ok_or(Error::OutOfRange("rotation"))
+    let square = Vec4::from(rotation).length_squared();
+    (square > 0.0 && square.is_finite()).then_some(()).ok_or(Error::OutOfRange("rotation"))
+}
+
+#[inline]
+pub(crate) fn unit_rotation(rotation: [f32; 4]) -> Quat {
+    let rotation = Vec4::from(rotation);
+    Quat::from_vec4(rotation * rotation.length_recip())
 }

@@ -63,9 +63,8 @@ impl<'a> AvatarMut<'a> {
     /// If the placement is not finite, or its rotation is 0.
     #[inline]
     pub fn set_placement(&mut self, placement: Placement) -> Result<(), Error> {
-        // Taken out of the `Result`, the whole placement would be copied at an odd offset, and stall.
-        let rotation = placement.checked()?.rotation;
-        self.row.state.placement = Placement { rotation, ..placement };
+        placement.check()?;
+        self.row.state.placement = placement.normalized();
         Ok(())
     }
 

@@ -6,7 +6,11 @@ use super::AvatarMut;
 use crate::{
     Error,
     lanes::{LANES, QuatLanes},
-    vrm::{Bone, HumanoidPose, Limb, Reach, Transform, format::checked_rotation, rig::NodeRig},
+    vrm::{
+        Bone, HumanoidPose, Limb, Reach, Transform,
+        format::{check_rotation, unit_rotation},
+        rig::NodeRig,
+    },
 };
 
 const POSABLE: &str = "posable node";
@@ -18,7 +22,8 @@ impl<'a> AvatarMut<'a> {
     /// If the model lacks the bone, or the rotation is not finite or 0.
     pub fn set_bone(&mut self, bone: Bone, rotation: [f32; 4]) -> Result<(), Error> {
         self.model.bone_node(bone).ok_or(Error::Missing("bone"))?;
-        self.write_bone(bone, checked_rotation(rotation)?);
+        check_rotation(rotation)?;
+        self.write_bone(bone, unit_rotation(rotation));
         Ok(())
     }
 
@@ -78,8 +83,8 @@ impl<'a> AvatarMut<'a> {
     pub fn set_node_rotation(&mut self, node: usize, rotation: [f32; 4]) -> Result<(), Error> {
         let node = self.node(node)?;
         let local = node.input.ok_or(Error::Missing(POSABLE))?;
-        self.row.nodes[local / LANES]
-            .set(local % LANES, node.normalized(checked_rotation(rotation)?));
+        check_rotation(rotation)?;
+        self.row.nodes[local / LANES].set(local % LANES, node.normalized(unit_rotation(rotation)));
         Ok(())
     }
 
@@ -119,7 +124,7 @@ impl<'a> AvatarMut<'a> {
     pub fn set_raw_pose(&mut self, pose: &[(Bone, Transform)]) -> Result<(), Error> {
         let model = self.model;
         let node = |bone| model.bone_node(bone).ok_or(Error::Missing("bone"));
-        pose.iter().try_for_each(|(bone, local)| node(*bone).and(local.checked()).map(drop))?;
+        pose.iter().try_for_each(|(bone, local)| node(*bone).and(local.check()))?;
         for &(bone, local) in pose {
             let node = node(bone)?;
             self.set_node_rotation(node, local.rotation)?;
