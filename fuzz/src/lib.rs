@@ -9,8 +9,7 @@ mod live2d;
 mod others;
 mod vrm;
 
-#[allow(dead_code, reason = "the command uses the rest")]
-#[path = "../../cli/script/mod.rs"]
+#[allow(dead_code, reason = "this is a link to the command's module, and it uses the rest")]
 mod script;
 
 /// Where scripts print their warnings.

@@ -10,7 +10,7 @@
 mod canvas;
 mod device;
 mod floor;
-#[path = "../../common/scene.rs"]
+#[path = "../common/scene.rs"]
 mod scene;
 
 use anyhow::Result;

@@ -9,7 +9,7 @@
 mod gpu;
 mod materials;
 mod pipelines;
-#[path = "../../common/scene.rs"]
+#[path = "../common/scene.rs"]
 mod scene;
 mod squad;
 

@@ -1,6 +1,6 @@
 //! Runs the example.
 
-#[path = "../../common/compare.rs"]
+#[path = "../common/compare.rs"]
 mod compare;
 
 #[test]
